@@ -1,0 +1,136 @@
+"""Reads a verdict from a judge's reply. In doubt there is no verdict, never a guess."""
+
+import math
+import re
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from adjudication.judges.embedded_json import Fields, Found, find_objects
+from adjudication.judges.markers import marked_verdicts
+from adjudication.judges.reasoning import without_reasoning
+from adjudication.judges.storable import storable
+from adjudication.vocabulary import DecisionKind, Outcome, Verdict
+
+PARSER_VERSION = 1
+
+VERDICT_WORDS = {
+    **{verdict.value: verdict for verdict in Verdict},
+    **dict.fromkeys(("approve", "approved", "yes", "true"), Verdict.PASS),
+    **dict.fromkeys(("reject", "rejected", "no", "false"), Verdict.FAIL),
+}
+NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
+# Such as `My verdict: fail` or `the score is 3`, written outside any JSON object.
+STATED = r"\b{key}\b\W{{0,8}}(?:is\b\W{{1,8}})?((?<![-.\w])-?\w+(?:\.\d+)?)"
+
+
+class ParsingRule(Struct, frozen=True, kw_only=True):
+    """With `markers` a reply is free text, and otherwise JSON. `labels` are a vendor's words."""
+
+    decision: DecisionKind
+    version: int = PARSER_VERSION
+    markers: dict[str, Verdict] = {}
+    conflict: Literal["first", "last"] | None = None
+    threshold: float | None = None
+    scale: tuple[float, float] | None = None
+    labels: dict[str, Verdict] = {}
+
+
+class Reading(Struct, frozen=True):
+    """A pairwise verdict names the slot as the judge saw it."""
+
+    outcome: Outcome
+    verdict: Verdict | None = None
+    score: float | None = None
+    reason: str = ""
+    failed_criteria: tuple[str, ...] = ()
+
+
+UNPARSEABLE = Reading(Outcome.UNPARSEABLE)
+AMBIGUOUS = Reading(Outcome.AMBIGUOUS)
+
+
+def read_text(text: str, rule: ParsingRule) -> Reading:
+    if not text.strip():
+        return Reading(Outcome.NOT_RETURNED)
+    answer = text if _is_one_object(text) else without_reasoning(text)
+    if answer is None:
+        return UNPARSEABLE
+    return _read_markers(answer, rule) if rule.markers else _read_json(answer, rule)
+
+
+def read_value(value: object, rule: ParsingRule) -> Reading:
+    """Reads one bare value: a verdict's word, a vendor's label or a score."""
+    if rule.decision is DecisionKind.SCORE:
+        return _read_score(value, rule)
+    if not isinstance(value, str | int | float):
+        return UNPARSEABLE
+    words = {label.strip().lower(): verdict for label, verdict in rule.labels.items()}
+    word = f"{value:g}" if isinstance(value, float) else str(value).strip().lower()
+    return _verdict((words or VERDICT_WORDS).get(word), rule)
+
+
+def _verdict(verdict: Verdict | None, rule: ParsingRule) -> Reading:
+    return Reading(Outcome.VERDICT, verdict) if verdict in rule.decision.verdicts else UNPARSEABLE
+
+
+def _read_score(value: object, rule: ParsingRule) -> Reading:
+    if isinstance(value, bool) or rule.threshold is None:
+        return UNPARSEABLE
+    if isinstance(value, int) or (isinstance(value, str) and NUMBER.fullmatch(value.strip())):
+        value = float(str(value).strip())
+    lowest, highest = rule.scale or (-math.inf, math.inf)
+    if not (isinstance(value, float) and math.isfinite(value) and lowest <= value <= highest):
+        return UNPARSEABLE
+    return Reading(
+        Outcome.VERDICT, Verdict.PASS if value >= rule.threshold else Verdict.FAIL, value
+    )
+
+
+def _read_markers(answer: str, rule: ParsingRule) -> Reading:
+    verdicts = marked_verdicts(answer, rule.markers)
+    if not verdicts:
+        return UNPARSEABLE
+    if len(set(verdicts)) > 1 and rule.conflict is None:
+        return AMBIGUOUS
+    return _verdict(verdicts[0 if rule.conflict == "first" else -1], rule)
+
+
+def _is_one_object(text: str) -> bool:
+    """In a reply that is one JSON object, a reasoning tag can only be a quotation."""
+    found = find_objects(text.strip().removeprefix("```json").strip("`"))
+    return found is not None and len(found.objects) == 1 and not "".join(found.prose).strip()
+
+
+def _read_json(answer: str, rule: ParsingRule) -> Reading:
+    found = find_objects(answer)
+    if found is None:
+        return UNPARSEABLE
+    key = "score" if rule.decision is DecisionKind.SCORE else "verdict"
+    readings = {read_value(value, rule) for fields in found.objects for value in fields.named(key)}
+    if len(readings) > 1:
+        return AMBIGUOUS
+    reading = next(iter(readings), UNPARSEABLE)
+    if reading.outcome is not Outcome.VERDICT:
+        return reading
+    if any(read_value(word, rule) not in (reading, UNPARSEABLE) for word in _claims(found, key)):
+        return AMBIGUOUS
+    return _with_reasons(reading, [fields for fields in found.objects if fields.named(key)][-1])
+
+
+def _claims(found: Found, key: str) -> list[str]:
+    """Words in the prose that may be the judge's own answer, were the object a quotation."""
+    words = re.findall(STATED.format(key=key), "\0".join(found.prose), re.IGNORECASE)
+    before, after = found.prose[-2:]
+    in_a_sentence = before.rpartition("\n")[2].strip("` ") and after.partition("\n")[0].strip("` ")
+    if in_a_sentence:
+        words += re.findall(r"-?\w+(?:\.\d+)?", after)
+    return words
+
+
+def _with_reasons(reading: Reading, fields: Fields) -> Reading:
+    reasons = [value for value in fields.named("reason") if isinstance(value, str)]
+    lists = [value for value in fields.named("failed_criteria") if isinstance(value, list)]
+    failed = tuple(storable(name) for names in lists for name in names if isinstance(name, str))
+    return replace(reading, reason=storable("\n".join(reasons)), failed_criteria=failed)
