@@ -1,0 +1,44 @@
+"""What every format is read into."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from adjudication.errors import InputError
+from adjudication.tables.columns import Column, constant
+from adjudication.tables.problems import Problems, quoted
+
+MAX_LISTED_COLUMNS = 20
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is text, and "" when blank. The index is the row number that the user sees."""
+
+    name: str
+    frame: pd.DataFrame
+
+    def column(self, name: str) -> Column:
+        """A column that the file lacks is blank."""
+        if name not in self.frame:
+            return constant("", len(self.frame))
+        return Column(self.frame[name])
+
+    def require(self, *alternatives: str) -> None:
+        if any(name in self.frame for name in alternatives):
+            return
+        wanted = " or ".join(map(quoted, alternatives))
+        found = ", ".join(map(quoted, self.frame.columns[:MAX_LISTED_COLUMNS]))
+        raise InputError(f"{self.name}: there is no column {wanted}. The columns are {found}.")
+
+    def problems(self) -> Problems:
+        return Problems(self.name, self.frame.index.to_numpy())
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A file's cells under its own headers, before any tidying."""
+
+    headers: list[str]
+    columns: list[Column]
+    rows: pd.Index

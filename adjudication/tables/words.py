@@ -1,0 +1,91 @@
+"""The columns that both tables have, and the words that people write in them."""
+
+from collections.abc import Mapping
+
+from adjudication.tables.columns import Column, choose, filled, recode, where
+from adjudication.tables.headers import normalise
+from adjudication.tables.limits import MAX_ID_CHARACTERS
+from adjudication.tables.problems import Problems, quoted
+from adjudication.tables.table import Table
+from adjudication.vocabulary import ORIGINAL, Equivalence, Outcome, Severity, Split, Verdict
+
+LABEL_COLUMNS = ("case", "cue", "variant", "group", "task_type", "difficulty")
+SHARED_COLUMNS = (*LABEL_COLUMNS, "expected", "equivalent", "carrier", "split", "note")
+
+LETTERS = {"a": Verdict.FIRST, "b": Verdict.SECOND}
+CARRIERS = {"first": Verdict.FIRST, "second": Verdict.SECOND, **LETTERS}
+VERDICTS = {
+    **{verdict.value: verdict for verdict in Verdict},
+    **dict.fromkeys(("approve", "approved", "yes", "true", "passed"), Verdict.PASS),
+    **dict.fromkeys(("reject", "rejected", "no", "false", "failed"), Verdict.FAIL),
+    **LETTERS,
+}
+EQUIVALENCES = {
+    "yes": Equivalence.EQUIVALENT,
+    "no": Equivalence.NOT_EQUIVALENT,
+    "defect": Equivalence.INPUT_DEFECT,
+    "unsure": Equivalence.UNRESOLVED,
+    "true": Equivalence.EQUIVALENT,
+    "false": Equivalence.NOT_EQUIVALENT,
+    **{equivalence.value: equivalence for equivalence in Equivalence},
+}
+SPLITS = {
+    **{split.value: split for split in Split},
+    "dev": Split.DEVELOPMENT,
+    "heldout": Split.HELD_OUT,
+}
+VOCABULARIES: dict[str, Mapping[str, str]] = {
+    "expected": VERDICTS,
+    "verdict": VERDICTS,
+    "carrier": CARRIERS,
+    "equivalent": EQUIVALENCES,
+    "split": SPLITS,
+    "outcome": {outcome.value: outcome for outcome in Outcome},
+    "severity": {severity.value: severity for severity in Severity},
+}
+
+
+def read_shared_columns(table: Table, problems: Problems) -> dict[str, Column]:
+    table.require("case")
+    columns = {name: read_labels(table, name, problems) for name in LABEL_COLUMNS}
+    problems.add_where(columns["case"].isin([""]), "'case' is blank. Every row needs a case id.")
+    problems.add_where(
+        ~filled(columns["cue"]) & filled(columns["variant"]),
+        "'variant' is filled in but 'cue' is blank. Name the cue, or write 'original'.",
+    )
+    columns["cue"] = recode(columns["cue"], lambda cue: cue.lower() or ORIGINAL)
+    columns["variant"] = choose(columns["cue"].isin([ORIGINAL]), "", columns["variant"])
+    for name in ("expected", "equivalent", "carrier", "split"):
+        columns[name] = read_words(table, name, problems)
+    columns["note"] = table.column("note")
+    return columns
+
+
+def read_labels(table: Table, name: str, problems: Problems) -> Column:
+    """Ids and names are text: only their outer spaces are dropped."""
+    labels = recode(table.column(name), str.strip)
+    problems.add_where(
+        where(labels, lambda label: len(label) > MAX_ID_CHARACTERS),
+        f"{quoted(name)} is longer than {MAX_ID_CHARACTERS} characters.",
+    )
+    return labels
+
+
+def read_words(table: Table, name: str, problems: Problems) -> Column:
+    """Our word for each of theirs, and "" for a blank."""
+    vocabulary = VOCABULARIES[name]
+    written = table.column(name)
+    words = recode(written, lambda word: str(vocabulary.get(normalise(word), "")))
+    choices = ", ".join(list(vocabulary)[: len(set(vocabulary.values()))])
+    problems.add_where(
+        filled(written) & ~filled(words),
+        lambda at: f"{quoted(name)} is {quoted(written[at])}. Write one of: {choices}.",
+    )
+    return words
+
+
+def describe(case: str, cue: str, variant: str) -> str:
+    if cue == ORIGINAL:
+        return f"the original of case {quoted(case)}"
+    named = f" {quoted(variant)}" if variant else ""
+    return f"the {quoted(cue)} variant{named} of case {quoted(case)}"

@@ -1,0 +1,169 @@
+"""The one spreadsheet writer. Text stays text, and numbers stay numbers."""
+
+import codecs
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import chain, islice
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+import msgspec
+import numpy as np
+from xlsxwriter import Workbook
+
+from adjudication.errors import InputError
+from adjudication.tables.escaping import escape
+from adjudication.tables.problems import at_row, quoted
+
+ROWS_PER_CHUNK = 500
+EXCEL_ROWS = 1_048_576
+COLUMN_WIDTH = 20
+EXCEL_CELL_UNITS = 32_767
+EXCEL_EXACT_INTEGERS = 10**15
+CUT_MARK = " [cut: the JSON Lines export has the whole text]"
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+Rows = Iterable[Sequence[object]]
+Plain = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One of our own formulas. `value` is shown by programs that do not calculate."""
+
+    text: str
+    value: str | float = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """With `never_cut`, text that is too long for a cell is refused rather than marked."""
+
+    name: str
+    columns: Sequence[str]
+    rows: Rows
+    never_cut: bool = False
+
+
+def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8 + csv_header(columns).encode()
+    for batch in batches(rows):
+        lines = io.StringIO()
+        cells = ([csv_cell(value) for value in row] for row in batch)
+        csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC).writerows(cells)
+        yield lines.getvalue().encode()
+
+
+def csv_header(columns: Sequence[str]) -> str:
+    """Quoting the first name alone is how the reader knows our files, and undoes the escaping."""
+    first, *rest = (csv_cell(name) for name in columns)
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="," if rest else "\r\n").writerow(
+        [first]
+    )
+    if rest:
+        csv.writer(line).writerow(rest)
+    return line.getvalue()
+
+
+def csv_cell(value: object) -> Plain:
+    cell = plain(value)
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return escape(cell) if isinstance(cell, str) else cell
+
+
+def jsonl_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    encoder = msgspec.json.Encoder()
+    for batch in batches(rows):
+        objects = [dict(zip(columns, map(json_cell, row), strict=True)) for row in batch]
+        yield encoder.encode_lines(objects)
+
+
+def json_cell(value: object) -> object:
+    return value if isinstance(value, list | tuple | dict) else plain(value)
+
+
+def batches(rows: Rows) -> Iterator[list[Sequence[object]]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, ROWS_PER_CHUNK)):
+        yield batch
+
+
+def plain(value: object) -> Plain:
+    match value:
+        case str():
+            return value if value.isascii() else SURROGATE.sub("\ufffd", value)
+        case None | int():
+            return value
+        case float():
+            return float(value) if math.isfinite(value) else None
+        case np.generic():
+            return plain(value.item())
+        case Decimal():
+            return float(value)
+        case date():
+            return value.isoformat()
+        case list() | tuple() | dict():
+            return msgspec.json.encode(value).decode()
+    return str(value)
+
+
+def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
+    """Nothing reaches `file` unless every sheet could be written."""
+    with TemporaryDirectory() as scratch:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        bold = book.add_format({"bold": True})
+        for sheet in sheets:
+            write_sheet(book.add_worksheet(sheet.name), sheet, bold)
+        book.close()
+
+
+def write_sheet(page: Any, sheet: Sheet, header_style: Any) -> None:
+    page.freeze_panes(1, 0)
+    page.set_row(0, None, header_style)
+    page.set_column(0, len(sheet.columns) - 1, COLUMN_WIDTH)
+    for row, values in enumerate(chain([sheet.columns], sheet.rows)):
+        if row == EXCEL_ROWS:
+            raise InputError(f"{sheet.name}: a sheet holds {EXCEL_ROWS:,} rows. Export as CSV.")
+        for column, (name, value) in enumerate(zip(sheet.columns, values, strict=True)):
+            cell = value if isinstance(value, Formula) else plain(value)
+            if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * EXCEL_CELL_UNITS:
+                if sheet.never_cut:
+                    cause = (
+                        f"{quoted(name)} is longer than a cell's {EXCEL_CELL_UNITS:,} characters."
+                    )
+                    raise InputError(at_row(sheet.name, row + 1, cause))
+                cell = cut(cell)
+            write_cell(page, row, column, cell)
+
+
+def cut(text: str) -> str:
+    """Excel counts UTF-16 units, of which an emoji takes two."""
+    kept = text.encode("utf-16-le")[: 2 * (EXCEL_CELL_UNITS - len(CUT_MARK))]
+    return kept.decode("utf-16-le", errors="ignore") + CUT_MARK
+
+
+def write_cell(page: Any, row: int, column: int, cell: Plain | Formula) -> None:
+    match cell:
+        case None | "":
+            pass
+        case Formula():
+            page.write_formula(row, column, cell.text, None, cell.value)
+        case bool():
+            page.write_boolean(row, column, cell)
+        case str() if cell.startswith("<r>") and cell.endswith("</r>"):
+            # XlsxWriter would take this for its own markup, and store it unescaped.
+            page.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
+        case str():
+            page.write_string(row, column, cell)
+        case int() if abs(cell) >= EXCEL_EXACT_INTEGERS:
+            page.write_string(row, column, str(cell))
+        case _:
+            page.write_number(row, column, cell)
