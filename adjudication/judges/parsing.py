@@ -67,7 +67,7 @@ def read_value(value: object, rule: ParsingRule) -> Reading:
     if not isinstance(value, str | int | float):
         return UNPARSEABLE
     words = {label.strip().lower(): verdict for label, verdict in rule.labels.items()}
-    word = f"{value:g}" if isinstance(value, float) else str(value).strip().lower()
+    word = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip().lower()
     return _verdict((words or VERDICT_WORDS).get(word), rule)
 
 
