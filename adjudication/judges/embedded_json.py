@@ -20,7 +20,10 @@ class Found(Struct, frozen=True):
     prose: list[str]
 
 
-OBJECT_START = re.compile(r"""\{\s*+(?:["'“‘]|(?:reason|failed_criteria|verdict|score)\b)""")
+# Also the start of an object with wrongly quoted keys, but not a brace in prose or in a formula.
+OBJECT_START = re.compile(
+    r"""\{\s*+(?:["'“‘]|\w++\s*+:\s*+["'{\[]|(?:reason|verdict|score)\b)""", re.IGNORECASE
+)
 # Not strict: models often put a real line break inside a string, and it can mean nothing else.
 DECODER = json.JSONDecoder(object_pairs_hook=Fields, parse_int=float, strict=False)
 

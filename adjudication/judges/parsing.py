@@ -54,7 +54,7 @@ AMBIGUOUS = Reading(Outcome.AMBIGUOUS)
 def read_text(text: str, rule: ParsingRule) -> Reading:
     if not text.strip():
         return Reading(Outcome.NOT_RETURNED)
-    answer = text if _is_one_object(text) else without_reasoning(text)
+    answer = text if not rule.markers and _is_one_object(text) else without_reasoning(text)
     if answer is None:
         return UNPARSEABLE
     return _read_markers(answer, rule) if rule.markers else _read_json(answer, rule)
@@ -121,7 +121,8 @@ def _read_json(answer: str, rule: ParsingRule) -> Reading:
 
 def _claims(found: Found, key: str) -> list[str]:
     """Words in the prose that may be the judge's own answer, were the object a quotation."""
-    words = re.findall(STATED.format(key=key), "\0".join(found.prose), re.IGNORECASE)
+    stated = re.compile(STATED.format(key=key), re.IGNORECASE)
+    words = [word for passage in found.prose for word in stated.findall(passage)]
     before, after = found.prose[-2:]
     in_a_sentence = before.rpartition("\n")[2].strip("` ") and after.partition("\n")[0].strip("` ")
     if in_a_sentence:
