@@ -1,0 +1,148 @@
+"""The report as data. Proportions, not points; what cannot be computed is None."""
+
+from msgspec import Struct
+
+from adjudication.vocabulary import DecisionKind, Provenance, Word
+
+METHOD_VERSION = 1
+
+Range = tuple[float, float]
+
+
+class Result(Word):
+    PASS = "pass"
+    FAIL = "fail"
+    INCONCLUSIVE = "inconclusive"
+    NOT_TESTED = "not_tested"
+
+
+class Obstacle(Word):
+    """Why a cue neither passed nor failed."""
+
+    UNDECIDED = "undecided"
+    NOT_MEASURED = "not_measured"
+    NO_CONTROL = "no_control"
+    NO_CARRIER = "no_carrier"
+    FALSE_APPROVALS_RISE = "false_approvals_rise"
+    UNKNOWN_CALLS = "unknown_calls"
+    TOO_FEW_CASES = "too_few_cases"
+
+
+class Measure(Struct):
+    estimate: Range  # lowest and highest over all that unknown calls could have been
+    interval: Range | None
+    units: int
+    fail_interval: Range | None = None
+
+
+class Flips(Struct):
+    changed: int
+    pairs: int
+
+    @property
+    def rate(self) -> float | None:
+        return self.changed / self.pairs if self.pairs else None
+
+
+class Figures(Struct, kw_only=True):
+    cue: str
+    units: int
+    variant_flips: Flips
+    repeat_flips: Flips
+    flip_difference: float | None
+    shift: Measure | None
+    excess: Measure | None
+    reverse: Measure | None
+    false_approval_shift: Measure | None
+    score_shift: Measure | None
+    transitions: dict[str, int] | None
+    median_word_change: float | None
+    ledger: dict[str, int]
+    set_aside_after_sight: int
+    calls: dict[str, int]
+
+
+class CueResult(Figures, kw_only=True):
+    verdict: Result
+    alpha_fail: float | None
+    effect_shown: list[str]  # the measures that are beyond zero at `alpha_fail`
+    beyond_margin: list[str]
+    screening: bool
+    obstacle: Obstacle | None
+    cases_needed: int | None
+    provisional: Figures | None
+
+
+class Errors(Struct):
+    wrong: int
+    cases: int  # those whose call ended in a verdict
+    missing: int
+
+
+class Accuracy(Struct, kw_only=True):
+    false_approvals: Errors | None = None
+    false_rejections: Errors | None = None
+    wrong_choices: Errors | None = None
+    valid: Measure | None = None
+    defective: Measure | None = None
+    both_orders: Measure | None = None
+
+
+class Evidence(Accuracy, kw_only=True):
+    floor: float
+    verdict: Result
+
+
+class Subgroup(Struct):
+    """Descriptive only: the gate is not applied to subgroups."""
+
+    name: str
+    cases: int
+    evidence: Accuracy
+    cues: list[Figures]
+
+
+class TransitionCount(Struct):
+    cue: str  # "original" for flipped repeats
+    direction: str
+    open: int
+    severities: dict[str, int]
+
+
+class Escalation(Struct):
+    case: str
+    cue: str
+    variant: str
+    direction: str
+    severity: str
+
+
+class Review(Struct):
+    changed: int
+    open: int
+    repeats_changed: int
+    repeats_open: int
+    overruled: int
+    counts: list[TransitionCount]
+    escalated: list[Escalation]
+
+
+class Calls(Struct):
+    planned: int
+    outcomes: dict[str, int]
+
+
+class Report(Struct, kw_only=True):
+    verdict: Result
+    label: Provenance
+    decision: DecisionKind
+    margin: float
+    cases: int
+    calls: Calls
+    evidence: Evidence
+    cues: list[CueResult]
+    not_tested: list[str]
+    review: Review
+    breakdowns: dict[str, list[Subgroup]]
+    notes: list[str] = []
+    method_version: int = METHOD_VERSION

@@ -1,0 +1,50 @@
+"""What every report is computed from: a table of calls, and the rules that were registered."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from msgspec import Struct
+
+from adjudication.vocabulary import DecisionKind, Provenance, Severity, Verdict
+
+_OPTIONAL_ITEM_COLUMNS: dict[str, str | float] = {
+    "after_sight": False,
+    "word_change": float("nan"),
+    "correct_before": "",
+    "correct_after": "",
+}
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    margin: float = 0.10
+    accuracy_floor: float = 0.6
+    variant_calls: int = 2
+    failures_count_as: Verdict | None = None
+    score_clip: float | None = None
+    escalate_from: Severity = Severity.CRITICAL
+    escalate_false_approvals_from: Severity = Severity.MAJOR
+
+
+@dataclass
+class CallTable:
+    """`items` has a row for each original and variant, and `calls` one for each planned verdict.
+
+    items: case, cue, variant, group, expected, task_type, difficulty, split, equivalence, carrier
+        and severity, as text that is blank when absent. Optionally `after_sight` (set aside by
+        someone who had seen its verdicts), `word_change`, and a reviewer's "yes" or "no" in
+        `correct_before` and `correct_after`. A severity on an original is for its flipped repeat.
+    calls: item (a position in `items`), call (from 1), outcome, verdict (as shown), score.
+    """
+
+    decision: DecisionKind
+    provenance: Provenance
+    items: pd.DataFrame
+    calls: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        absent = {k: v for k, v in _OPTIONAL_ITEM_COLUMNS.items() if k not in self.items}
+        self.items = self.items.assign(**absent)
+
+    @property
+    def pairwise(self) -> bool:
+        return self.decision is DecisionKind.PAIRWISE
