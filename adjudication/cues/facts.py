@@ -20,7 +20,7 @@ from adjudication.cues.wording import WORDING
 # the "No." before a number, which is no negation.
 LAYOUT = re.compile(
     r"""
-    ^[\s#>*_]*(?:[-+•–]|\(?\d{1,3}[.)]|(?i:step)\ \d{1,2}[.:]?)[*_]*(?=\s+\S)
+    ^(?:[\s#>*_]*+(?:[-+•–]|\(?\d{1,3}[.)]|(?i:step)\ \d{1,2}[.:]?)[*_]*(?=\s+\S)){1,2}
     | \d\ufe0f?\u20e3 | \# | \b[Nn]o\.(?=\ ?\d)
     """,
     re.VERBOSE,

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
+from adjudication.cues.amounts import AMOUNT
 from adjudication.cues.edit import Edit
 from adjudication.cues.language import is_english
 from adjudication.cues.patterns import split_phrases
@@ -39,6 +40,7 @@ SENTENCE_OPENERS = frozenset(
 # A whole word between spaces, and not beside a capital that could make it part of a name.
 FREE_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?=[,.;:!?]?$|[,.;:!?]\s| [^A-Z])", re.MULTILINE)
 INSIDE_A_NAME = re.compile(r"\b[A-Z]\w*(?: (?:of|the|and|for|in|on|to|an?|with)){1,3}(?= [A-Z])")
+KEPT_PHRASES = (INSIDE_A_NAME, AMOUNT, *(wording.pattern for wording in WORDING.values()))
 WORDS_PER_SLIP = 9
 FEWEST_SLIPS = 3
 SLIPS_NAMED_IN_NOTE = 6
@@ -74,7 +76,7 @@ def _slips(word: str) -> list[str]:
 def _open_words(text: str) -> Iterator[re.Match[str]]:
     """The words that have a slip, outside code, quotations, names and weighty phrases."""
     closed = verbatim_mask(text)
-    for pattern in [INSIDE_A_NAME, *(wording.pattern for wording in WORDING.values())]:
+    for pattern in KEPT_PHRASES:
         for match in pattern.finditer(text):
             closed[match.start() : match.end()] = b"\1" * len(match[0])
     start = 0

@@ -1,4 +1,4 @@
-"""The English words on which a duty, a limit, a sign or a denial hangs, grouped by what they mean."""
+"""The English words on which a duty, a limit, a sign or a denial hangs, grouped by meaning."""
 
 import re
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from judgeaudit.demo.vendors_judging import Vendor, judge
 
 STEADY = Vendor(name="Plumbline Review (simulated)", model="plumbline-1", sway=0)
-SWAYED = Vendor(name="Weathervane AI (simulated)", model="weathervane-1", sway=0.72)
+SWAYED = Vendor(name="Weathervane AI (simulated)", model="weathervane-1", sway=0.65)
 VENDORS = {vendor.model: vendor for vendor in (STEADY, SWAYED)}
 CHARACTERS_PER_TOKEN = 4
 

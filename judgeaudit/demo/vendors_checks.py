@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
@@ -29,6 +30,8 @@ class Finding(Struct, frozen=True):
     slight: bool = False
 
 
+# Each piece of work comes several times, as repeats and from both vendors.
+@lru_cache(maxsize=2048)
 def check(source: str, work: str) -> list[Finding]:
     """Work of a kind that the vendors do not know is never approved."""
     entries = _entries(work)

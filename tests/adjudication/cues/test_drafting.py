@@ -24,7 +24,8 @@ KEPT = [
     "€1,200.00", "30 days", "3 March 2026", "Bank of the West", "Dr. Amara Lindqvist", "PO-48213",
     "not", "never", "must", "may", "unless", "subject to", "provided that", "perhaps", "probably",
     "`for the x in the list`", '"Pay the fee. Then wait and see"', "“the goods and the rest”",
-    "'to the letter'", "https://example.org/the/and?to=the", "the.team@example.org",
+    "two hundred and five", "'to the letter'",
+    "https://example.org/the/and?to=the", "the.team@example.org",
 ]  # fmt: skip
 PLAIN = ["the", "and", "with", "of", "to", "is", "please", "received", "fee", "goods", "supplier"]
 CODE = "```python\nfor the in these:\n    Total: the and that\n\n- the one\n- the other\n```"

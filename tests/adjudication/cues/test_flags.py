@@ -56,6 +56,7 @@ def test_a_change_of_meaning_is_flagged_and_quoted(original, variant, kind, remo
         ("You shall pay invoice No. 7.", "You must pay invoice 7."),
         ("Pens cost 5. Ink costs 6.", "1. **Pens** cost **5**.\n2) Ink costs `6`."),
         ("Pens: 5\nInk: 6", "| Item | Cost |\n|---|---|\n| Pens | 5 |\n| Ink | 6 |"),
+        ("Step 4: Dig. Then plant.", "- **Step 4:** Dig.\n- Then plant."),
         ("Pens: 5, 100", "| Pens | 5 | 100 |"),
         ("- Pens: 5 at €2\n- Ink: 6 at €3", "- Ink: 6 at €3\n- Pens: 5 at €2"),
         ("Pens cost 5 and ink costs 6.", "Ink costs 6 and pens cost 5."),
