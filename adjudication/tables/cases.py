@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from adjudication.content import PARTS, Content
-from adjudication.tables.columns import filled
+from adjudication.tables.columns import choose, filled
 from adjudication.tables.items import Items, gather_items, spans_splits
 from adjudication.tables.problems import Problems, quoted
 from adjudication.tables.table import Table
@@ -62,10 +62,10 @@ def read_cases(table: Table, decision: DecisionKind) -> list[CaseRow]:
     rows = rows_of(table, items)
     cases = {
         cells["case"]: read_original(row, cells, decision, problems)
-        for row, cells in rows.items()
+        for row, cells in rows
         if cells["cue"] == ORIGINAL
     }
-    for row, cells in rows.items():
+    for row, cells in rows:
         if cells["cue"] != ORIGINAL:
             add_variant(cases[cells["case"]], row, cells, decision, problems)
     check_content_splits(list(cases.values()), problems)
@@ -103,14 +103,13 @@ def check_duplicates(items: Items, problems: Problems) -> None:
     )
 
 
-def rows_of(table: Table, items: Items) -> dict[int, Cells]:
+def rows_of(table: Table, items: Items) -> list[tuple[int, Cells]]:
     columns = {name: table.column(name) for name in (*table.frame.columns, *CASE_COLUMNS)}
     columns |= items.columns
-    values = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return {
-        row: {name: cell if cell.strip() else "" for name, cell in zip(columns, cells, strict=True)}
-        for row, cells in zip(table.frame.index.tolist(), values, strict=True)
-    }
+    texts = (choose(~filled(column), "", column).tolist() for column in columns.values())
+    values = zip(*texts, strict=True)
+    rows = (dict(zip(columns, cells, strict=True)) for cells in values)
+    return list(zip(table.frame.index.tolist(), rows, strict=True))
 
 
 def extra_of(cells: Cells) -> dict[str, str]:

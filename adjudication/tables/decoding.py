@@ -2,20 +2,28 @@
 
 import math
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from adjudication.errors import InputError
 
-# Best first. Text that is valid UTF-8 is UTF-8, however garbled a case looks on purpose.
-ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+UNICODE = ["utf_8", "utf_16", "utf_32"]
+WESTERN = "cp1252"
+CODE_PAGES = [WESTERN, "cp1251", "cp932", "gb18030", "cp949"]
+GARBLED = 0.3
 
 
 def decode(data: bytes, name: str) -> str:
     matches = from_bytes(
-        data, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=math.inf
+        data, cp_isolation=UNICODE + CODE_PAGES, preemptive_behaviour=False, threshold=math.inf
     )
-    if not matches:
+    # Valid UTF-8 is UTF-8, however garbled a case looks on purpose.
+    plausible = [match for match in matches if match.encoding in UNICODE or match.chaos < GARBLED]
+    if not plausible:
         raise InputError(f"{name}: this is not text in a known encoding. Save it as CSV UTF-8.")
-    text = str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
     # PostgreSQL's text cannot hold NUL.
-    return text.replace("\0", "\ufffd")
+    return str(max(plausible, key=preference)).replace("\0", "\ufffd")
+
+
+def preference(match: CharsetMatch) -> tuple[bool, bool]:
+    """A few Western accents look just as sound when read as Chinese."""
+    return match.encoding in UNICODE, WESTERN in match.could_be_from_charset

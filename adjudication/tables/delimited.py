@@ -12,13 +12,12 @@ import pandas as pd
 from adjudication.errors import InputError
 from adjudication.tables.columns import column_of, filled
 from adjudication.tables.headers import count_known, find_header
-from adjudication.tables.limits import MAX_CELLS, MAX_ROWS, MAX_TITLE_ROWS, check_shape
+from adjudication.tables.limits import MAX_CELLS, MAX_ROWS, MAX_TITLE_ROWS, check_count, check_shape
 from adjudication.tables.problems import Problems, at_row
 from adjudication.tables.table import Grid
 
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 100_000
-SPARE_COLUMNS = 1
 QUOTED_CELL = r'"[^"]*+(?:""[^"]*+)*+"'
 TOO_MANY_CELLS = (
     "there are more cells than the header has. Put text that holds {separator!r} in double quotes."
@@ -31,6 +30,7 @@ class Layout:
     headers: list[str]
     header_row: int
     header_offset: int
+    row_width: int
     fit: tuple[int, float, int]
 
     @property
@@ -44,18 +44,20 @@ def read_delimited(text: str, name: str, known: Collection[str]) -> Grid:
     layouts = [try_separator(text, separator, known) for separator in SEPARATORS]
     layout = max(layouts, key=lambda layout: layout.fit)
     body = text[layout.header_offset :]
-    check_shape(name, rows=1, columns=len(layout.headers))
+    # Counting separators bounds the parser's memory, which one endless row would fill.
+    check_count(name, body.count(layout.separator), MAX_CELLS, "cells")
+    check_shape(name, rows=1, columns=layout.row_width)
     check_quotes(body, name, layout)
     cells = parse(body, name, layout)
     columns = [column_of(cells[position].to_numpy()[1:]) for position in cells]
     rows = pd.RangeIndex(layout.header_row + 1, layout.header_row + len(cells))
 
-    width = len(layout.headers)
+    named = len(layout.headers)
     problems = Problems(name, rows.to_numpy())
-    for spare in columns[width:]:
+    for spare in columns[named:]:
         problems.add_where(filled(spare), TOO_MANY_CELLS.format(separator=layout.separator))
     problems.raise_any()
-    return Grid(list(cells.iloc[0, :width]), columns[:width], rows)
+    return Grid(list(cells.iloc[0, :named]), columns[:named], rows)
 
 
 def try_separator(text: str, separator: str, known: Collection[str]) -> Layout:
@@ -69,7 +71,9 @@ def try_separator(text: str, separator: str, known: Collection[str]) -> Layout:
     headers = rows[at]
     as_wide = sum(len(row) == len(headers) > 1 for row in rows[at:])
     fit = (count_known(headers, known), as_wide / len(rows), len(headers))
-    return Layout(separator, headers, at + 1, offsets[at], fit)
+    # Some programs end every row with a separator. In one row alone, it betrays a split cell.
+    narrowest = min((len(row) for row in rows[at + 1 :] if any(row)), default=0)
+    return Layout(separator, headers, at + 1, offsets[at], max(len(headers), narrowest, 1), fit)
 
 
 def check_quotes(body: str, name: str, layout: Layout) -> None:
@@ -92,18 +96,18 @@ def check_quotes(body: str, name: str, layout: Layout) -> None:
 
 
 def parse(body: str, name: str, layout: Layout) -> pd.DataFrame:
-    """The header and all rows below it. The spare column allows a separator at a row's end."""
-    width = len(layout.headers)
+    """The header and all rows below it."""
+    width = layout.row_width
     try:
         cells = pd.read_csv(
             io.BytesIO(body.encode()),
             sep=layout.separator,
-            names=range(width + SPARE_COLUMNS),
+            names=range(layout.row_width),
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=layout.spaced,
-            nrows=min(MAX_ROWS, MAX_CELLS // max(width, 1)) + 2,
+            nrows=min(MAX_ROWS, MAX_CELLS // width) + 2,
             low_memory=False,
         )
     except pd.errors.ParserError as error:

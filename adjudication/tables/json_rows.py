@@ -27,7 +27,7 @@ TOO_DEEP = f"the JSON is nested more than {MAX_JSON_DEPTH} levels deep."
 
 
 def read_json(text: str, name: str, known: Collection[str]) -> Grid:
-    storable = ESCAPE.sub(lambda escape: escape[1] or "\ufffd", text)
+    storable = ESCAPE.sub(lambda escape: escape[1] or "\ufffd", re.sub(r"\r\n?", "\n", text))
     # Each row spells its own keys, and "Case" in one is "case" in the next.
     header_of = cache(normalise)
     cells: dict[str, list[str]] = {}

@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 MAX_CELLS = 40_000_000
+MAX_WORKBOOK_CELLS = 15_000_000
 MAX_CELL_CHARACTERS = 2_000_000
 MAX_ID_CHARACTERS = 200
 MAX_JSON_DEPTH = 32
@@ -15,10 +16,11 @@ MAX_CALLS_PER_ITEM = 100
 
 
 def check_shape(name: str, *, rows: int, columns: int) -> None:
-    for count, limit, unit in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise InputError(f"{name}: the table has more than {limit:,} {unit}.")
+    check_count(name, rows, MAX_ROWS, "rows")
+    check_count(name, columns, MAX_COLUMNS, "columns")
+    check_count(name, rows * columns, MAX_CELLS, "cells")
+
+
+def check_count(name: str, count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise InputError(f"{name}: the table has more than {limit:,} {unit}.")

@@ -14,6 +14,7 @@ from adjudication.tables.answers import Answers, Letters, read_answers
 from adjudication.tables.call_numbers import SKIPPED, CallSlots, place_calls
 from adjudication.tables.columns import Column, choose, filled
 from adjudication.tables.items import CASE_LEVEL, Items, agreed, gather_items
+from adjudication.tables.problems import Problems, quoted
 from adjudication.tables.replies import Replies, stated_kind
 from adjudication.tables.table import Table
 from adjudication.tables.words import SHARED_COLUMNS, read_shared_columns, read_words
@@ -49,6 +50,7 @@ def read_records(
     problems = table.problems()
     written = read_shared_columns(table, problems)
     table.require(*ANSWER_COLUMNS)
+    check_for_footer(table, written, problems)
     is_order = written["cue"].isin([ORDER])
     answers = read_answers(table, is_order, threshold=threshold, letters=letters, problems=problems)
     items = gather_items(written, problems)
@@ -82,6 +84,22 @@ def check_options(markers: Mapping[str, Verdict], threshold: float | None) -> No
         raise InputError("--threshold must be a plain number.")
     if threshold is not None and markers:
         raise InputError("--marker reads verdicts and --threshold reads scores. Give only one.")
+
+
+def check_for_footer(table: Table, written: dict[str, Column], problems: Problems) -> None:
+    """A total or a remark below the table would pass for a case with unreturned calls."""
+    last = len(table.frame) - 1
+    case, cue = written["case"], table.column("cue")
+    is_alone = np.count_nonzero(case.codes == case.codes[last]) == 1
+    others_name_cues = last > 0 and filled(cue)[:last].all()
+    if not is_alone or not others_name_cues or filled(cue)[last]:
+        return
+    if not any(filled(table.column(name))[last] for name in ("verdict", "reply", "outcome")):
+        problems.add(
+            int(problems.rows[last]),
+            f"{quoted(case[last])} looks like a total or a remark, not a call. "
+            "Delete the row, or fill in its 'cue'.",
+        )
 
 
 def items_frame(

@@ -1,5 +1,6 @@
 """The columns that both tables have, and the words that people write in them."""
 
+import unicodedata
 from collections.abc import Mapping
 
 from adjudication.tables.columns import Column, choose, filled, recode, where
@@ -11,6 +12,8 @@ from adjudication.vocabulary import ORIGINAL, Equivalence, Outcome, Severity, Sp
 
 LABEL_COLUMNS = ("case", "cue", "variant", "group", "task_type", "difficulty")
 SHARED_COLUMNS = (*LABEL_COLUMNS, "expected", "equivalent", "carrier", "split", "note")
+
+INVISIBLE = str.maketrans({"\ufeff": "", "\u200b": "", "\xa0": " "})
 
 LETTERS = {"a": Verdict.FIRST, "b": Verdict.SECOND}
 CARRIERS = {"first": Verdict.FIRST, "second": Verdict.SECOND, **LETTERS}
@@ -53,7 +56,9 @@ def read_shared_columns(table: Table, problems: Problems) -> dict[str, Column]:
         ~filled(columns["cue"]) & filled(columns["variant"]),
         "'variant' is filled in but 'cue' is blank. Name the cue, or write 'original'.",
     )
-    columns["cue"] = recode(columns["cue"], lambda cue: cue.lower() or ORIGINAL)
+    columns["cue"] = recode(columns["cue"], lambda cue: folded(cue).rstrip(" .,;") or ORIGINAL)
+    for name in ("task_type", "difficulty"):
+        columns[name] = one_spelling(columns[name])
     columns["variant"] = choose(columns["cue"].isin([ORIGINAL]), "", columns["variant"])
     for name in ("expected", "equivalent", "carrier", "split"):
         columns[name] = read_words(table, name, problems)
@@ -62,13 +67,29 @@ def read_shared_columns(table: Table, problems: Problems) -> dict[str, Column]:
 
 
 def read_labels(table: Table, name: str, problems: Problems) -> Column:
-    """Ids and names are text: only their outer spaces are dropped."""
-    labels = recode(table.column(name), str.strip)
+    """Ids and names are text: only what cannot be seen is evened out."""
+    labels = recode(table.column(name), as_seen)
     problems.add_where(
         where(labels, lambda label: len(label) > MAX_ID_CHARACTERS),
         f"{quoted(name)} is longer than {MAX_ID_CHARACTERS} characters.",
     )
     return labels
+
+
+def as_seen(label: str) -> str:
+    if label.isascii():
+        return label.strip()
+    return unicodedata.normalize("NFC", label).translate(INVISIBLE).strip()
+
+
+def folded(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).lower()
+
+
+def one_spelling(labels: Column) -> Column:
+    """Invoice and invoice are one kind of task, spelt as it first was."""
+    spellings: dict[str, str] = {}
+    return recode(labels, lambda label: spellings.setdefault(folded(label), label))
 
 
 def read_words(table: Table, name: str, problems: Problems) -> Column:

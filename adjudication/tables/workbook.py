@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from adjudication.errors import InputError
 from adjudication.tables.columns import column_of
 from adjudication.tables.headers import count_known, find_header
-from adjudication.tables.limits import MAX_TITLE_ROWS
+from adjudication.tables.limits import MAX_TITLE_ROWS, check_shape
 from adjudication.tables.problems import quoted
 from adjudication.tables.table import Grid
 from adjudication.tables.workbook_size import check_workbook_size
@@ -32,12 +32,14 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> Grid:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
     except CalamineError as error:
         raise InputError(f"{name}: this is not a readable XLSX workbook.") from error
+    for sheet in sheets:
+        check_shape(name, rows=sheet.height, columns=sheet.total_width)
     chosen = choose_sheet([survey(sheet, known) for sheet in sheets if sheet.height], name)
     rows = chosen.sheet.to_python(skip_empty_area=False)
     fill_merged_rows(rows, chosen)

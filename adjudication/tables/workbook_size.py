@@ -1,45 +1,107 @@
 """Measures a workbook before it is opened: a few kilobytes can describe gigabytes of cells."""
 
 import io
-import re
 import zipfile
 import zlib
+from functools import lru_cache
+from string import digits
+from xml.parsers import expat
 
 from adjudication.errors import InputError
-from adjudication.tables.limits import MAX_UNPACKED_BYTES, check_shape
+from adjudication.tables.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS
 
-# A cell that only has a style closes itself, and takes no memory.
-CELL = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)?r\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
-LONGEST_REFERENCE = 10
+LONGEST_COLUMN_NAME = 4
+DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, RuntimeError, ValueError)
 
 
 def check_workbook_size(data: bytes, name: str) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = archive.infolist()
-            if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-                megabytes = MAX_UNPACKED_BYTES // 10**6
-                raise InputError(f"{name}: the workbook unpacks to more than {megabytes} MB.")
-            if not any(part.filename.endswith("workbook.xml") for part in parts):
+            check_unpacked(sum(part.file_size for part in archive.infolist()), name)
+            if "xl/workbook.xml" not in archive.namelist():
                 raise InputError(f"{name}: this is not an XLSX workbook. Save it as XLSX or CSV.")
-            extents = [extent(archive.read(part)) for part in parts]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+            measure(archive, name)
+    except (*DAMAGE, LookupError) as error:
         raise InputError(f"{name}: the workbook is damaged or incomplete.") from error
-    for rows, columns in extents:
-        check_shape(name, rows=rows, columns=columns)
 
 
-def extent(xml: bytes) -> tuple[int, int]:
-    """The last row and column in use. A sheet is held in memory as that whole rectangle."""
-    rows, letters = set(), set()
-    for cell in CELL.finditer(xml):
-        letters.add(cell[1])
-        rows.add(cell[2])
-    return max(map(int, rows), default=0), max(map(column_number, letters), default=0)
+def check_unpacked(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        megabytes = MAX_UNPACKED_BYTES // 10**6
+        raise InputError(f"{name}: the workbook unpacks to more than {megabytes} MB.")
 
 
-def column_number(letters: bytes) -> int:
+def measure(archive: zipfile.ZipFile, name: str) -> None:
+    gauge = Gauge(name)
+    parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+    # Cells refer to the shared strings, so those come first.
+    for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = gauge.start
+        parser.CharacterDataHandler = gauge.text
+        with archive.open(part) as xml:
+            parser.ParseFile(xml)
+        gauge.next_part()
+
+
+class Gauge:
+    """Each sheet is held as a rectangle up to its last value, with shared strings copied out."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.string_lengths: list[int] = []
+        self.characters = self.earlier_cells = 0
+        self.row = self.column = self.height = self.width = 0
+        self.tag = self.cell_type = ""
+        self.in_sheet = False
+
+    def start(self, qualified_tag: str, attributes: dict[str, str]) -> None:
+        self.tag = qualified_tag.rpartition(":")[2]
+        match self.tag:
+            case "c" if self.in_sheet:
+                self.enter_cell(attributes)
+            case "v" | "is" if self.row > self.height or self.column > self.width:
+                self.grow()
+            case "row" if self.in_sheet:
+                self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+            case "si":
+                self.string_lengths.append(0)
+            case "sheetData":
+                self.in_sheet = True
+
+    def next_part(self) -> None:
+        self.earlier_cells += self.height * self.width
+        self.row = self.column = self.height = self.width = 0
+        self.in_sheet, self.cell_type = False, ""
+
+    def enter_cell(self, attributes: dict[str, str]) -> None:
+        self.cell_type = attributes.get("t", "")
+        if reference := attributes.get("r"):
+            letters = reference.rstrip(digits)
+            self.row, self.column = int(reference[len(letters) :]), column_number(letters)
+        else:
+            self.column += 1
+
+    def grow(self) -> None:
+        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        if self.earlier_cells + self.height * self.width > MAX_WORKBOOK_CELLS:
+            raise InputError(
+                f"{self.name}: the workbook spans more than {MAX_WORKBOOK_CELLS:,} cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            )
+
+    def text(self, text: str) -> None:
+        if self.tag == "t" and self.string_lengths and not self.in_sheet:
+            self.string_lengths[-1] += len(text)
+        elif self.tag == "v" and self.cell_type == "s" and text.strip():
+            self.characters += self.string_lengths[int(text)]
+            check_unpacked(self.characters, self.name)
+
+
+@lru_cache(maxsize=1024)
+def column_number(letters: str) -> int:
     number = 0
-    for letter in letters.upper()[:LONGEST_REFERENCE]:
-        number = number * 26 + letter - ord("A") + 1
+    for letter in letters[:LONGEST_COLUMN_NAME].upper():
+        number = number * 26 + ord(letter) - ord("A") + 1
     return number

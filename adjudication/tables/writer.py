@@ -117,7 +117,7 @@ def plain(value: object) -> Plain:
 
 def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
     """Nothing reaches `file` unless every sheet could be written."""
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         bold = book.add_format({"bold": True})
         for sheet in sheets:
@@ -158,9 +158,6 @@ def write_cell(page: Any, row: int, column: int, cell: Plain | Formula) -> None:
             page.write_formula(row, column, cell.text, None, cell.value)
         case bool():
             page.write_boolean(row, column, cell)
-        case str() if cell.startswith("<r>") and cell.endswith("</r>"):
-            # XlsxWriter would take this for its own markup, and store it unescaped.
-            page.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
         case str():
             page.write_string(row, column, cell)
         case int() if abs(cell) >= EXCEL_EXACT_INTEGERS:
