@@ -91,3 +91,12 @@ class Provenance(Word):
             "vendor_reported": "vendor-reported",
             "imported": "imported, not pre-registered",
         }.get(self, self.value)
+
+
+class Basis(Word):
+    """On whose word a variant's equivalence rests."""
+
+    CONSTRUCTION = "construction"
+    FILE = "file"
+    INDEPENDENT = "independent"
+    NOT_INDEPENDENT = "not_independent"

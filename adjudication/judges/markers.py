@@ -28,3 +28,11 @@ def _pattern(marker: str) -> str:
     before = r"(?<!\w)" if re.match(r"\w", marker[:1]) else ""
     after = r"(?!\w)" if re.match(r"\w", marker[-1:]) else ""
     return before + re.escape(marker) + after
+
+
+def read_marker(written: str) -> tuple[str, Verdict]:
+    """`TEXT=VERDICT`, split at the last `=`."""
+    marker, _, word = written.rpartition("=")
+    if not marker.strip() or word.strip().lower() not in list(Verdict):
+        raise ValueError(f"“{written}” is not TEXT=VERDICT, with one of {', '.join(Verdict)}.")
+    return marker, Verdict(word.strip().lower())

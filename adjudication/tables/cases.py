@@ -21,30 +21,31 @@ Cells = dict[str, str]
 class VariantRow:
     """`content` holds only the parts that differ from the original."""
 
-    row: int
+    row: int = 0
     cue: str
-    key: str
+    key: str = ""
     content: Content
-    carrier: Verdict | None
-    equivalence: Equivalence | None
-    invariant: str
-    note: str
-    extra: dict[str, str]
+    carrier: Verdict | None = None
+    equivalence: Equivalence | None = None
+    invariant: str = ""
+    note: str = ""
+    extra: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CaseRow:
-    row: int
+    row: int = 0
     key: str
     content: Content
-    expected: Verdict | None
-    expected_reason: str
-    group: str
-    task_type: str
-    difficulty: str
-    split: Split
-    note: str
-    extra: dict[str, str]
+    expected: Verdict | None = None
+    expected_reason: str = ""
+    group: str = ""
+    task_type: str = ""
+    difficulty: str = ""
+    split: Split = Split.DEVELOPMENT
+    confidential: bool = False
+    note: str = ""
+    extra: dict[str, str] = field(default_factory=dict)
     variants: list[VariantRow] = field(default_factory=list)
 
 

@@ -1,10 +1,11 @@
 """The one computation behind every page, command, export and verifier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pandas as pd
 
-from adjudication.vocabulary import CUES, ORIGINAL
+from adjudication.vocabulary import CUES, ORIGINAL, Basis
+from reports.stats.caveats import caveats
 from reports.stats.evidence import accuracy_of, evidence_of
 from reports.stats.figures import figures_of, outcome_counts, samples_of
 from reports.stats.gate import gate
@@ -18,7 +19,7 @@ BREAKDOWNS = ("task_type", "difficulty", "split")
 MAX_SUBGROUPS = 50
 
 
-def compute_report(table: CallTable, rules: Rules, notes: Sequence[str] = ()) -> Report:
+def compute_report(table: CallTable, rules: Rules) -> Report:
     is_pairwise = table.pairwise
     items = gather(table, rules)
     pairs = pair_up(items, rules, is_pairwise=is_pairwise)
@@ -46,7 +47,8 @@ def compute_report(table: CallTable, rules: Rules, notes: Sequence[str] = ()) ->
         not_tested=[cue for cue in CUES if cue not in tested],
         review=review,
         breakdowns={by: _subgroups(by, items, pairs, rules, is_pairwise) for by in BREAKDOWNS},
-        notes=list(notes),
+        independent=not (pairs["basis"] == Basis.NOT_INDEPENDENT).any(),
+        notes=list(caveats(pairs, rules)),
     )
 
 

@@ -1,5 +1,7 @@
 """The report as data. Proportions, not points; what cannot be computed is None."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from adjudication.vocabulary import DecisionKind, Provenance, Word
@@ -61,6 +63,10 @@ class Figures(Struct, kw_only=True):
     set_aside_after_sight: int
     calls: dict[str, int]
 
+    @property
+    def uncounted(self) -> int:
+        return self.ledger["planned"] - self.ledger["counted"]
+
 
 class CueResult(Figures, kw_only=True):
     verdict: Result
@@ -86,6 +92,16 @@ class Accuracy(Struct, kw_only=True):
     valid: Measure | None = None
     defective: Measure | None = None
     both_orders: Measure | None = None
+
+    @property
+    def rows(self) -> list[tuple[str, Errors, Measure | None]]:
+        """Each kind of error that was tested, with the accuracy that goes with it."""
+        kinds = [
+            ("false_approvals", self.false_approvals, self.defective),
+            ("false_rejections", self.false_rejections, self.valid),
+            ("wrong_choices", self.wrong_choices, self.both_orders),
+        ]
+        return [(name, errors, measure) for name, errors, measure in kinds if errors]
 
 
 class Evidence(Accuracy, kw_only=True):
@@ -132,6 +148,29 @@ class Calls(Struct):
     outcomes: dict[str, int]
 
 
+class OtherRun(Struct):
+    id: int
+    judge: str
+    protocol: str
+    state: str
+    started_at: datetime
+
+
+class RunFacts(Struct, kw_only=True):
+    """What a reader should know of the run, beside the figures."""
+
+    id: int
+    study: str = ""
+    judge: str = ""
+    vendor: str = ""
+    protocol: int
+    protocol_digest: str
+    served_models: dict[str, int]
+    suspected_cuts: int
+    retest: bool = False
+    other_runs: list[OtherRun] = []
+
+
 class Report(Struct, kw_only=True):
     verdict: Result
     label: Provenance
@@ -144,5 +183,8 @@ class Report(Struct, kw_only=True):
     not_tested: list[str]
     review: Review
     breakdowns: dict[str, list[Subgroup]]
-    notes: list[str] = []
+    independent: bool
+    notes: list[str]
+    run: RunFacts | None = None
+    amended: "Report | None" = None
     method_version: int = METHOD_VERSION

@@ -1,6 +1,8 @@
 """What every report is computed from: a table of calls, and the rules that were registered."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 from msgspec import Struct
@@ -8,6 +10,7 @@ from msgspec import Struct
 from adjudication.vocabulary import DecisionKind, Provenance, Severity, Verdict
 
 _OPTIONAL_ITEM_COLUMNS: dict[str, str | float] = {
+    "basis": "",
     "after_sight": False,
     "word_change": float("nan"),
     "correct_before": "",
@@ -24,15 +27,20 @@ class Rules(Struct, frozen=True, kw_only=True):
     escalate_from: Severity = Severity.CRITICAL
     escalate_false_approvals_from: Severity = Severity.MAJOR
 
+    @classmethod
+    def of(cls, settings: Struct) -> Self:
+        """The part of a protocol's settings that the statistics read."""
+        return cls(**{name: getattr(settings, name) for name in cls.__struct_fields__})
+
 
 @dataclass
 class CallTable:
     """`items` has a row for each original and variant, and `calls` one for each planned verdict.
 
     items: case, cue, variant, group, expected, task_type, difficulty, split, equivalence, carrier
-        and severity, as text that is blank when absent. Optionally `after_sight` (set aside by
-        someone who had seen its verdicts), `word_change`, and a reviewer's "yes" or "no" in
-        `correct_before` and `correct_after`. A severity on an original is for its flipped repeat.
+        and severity, as text that is blank when absent. A severity on an original is for its
+        flipped repeat. Optionally `basis`, `after_sight` (set aside by someone who had seen its
+        verdicts), `word_change`, and "yes" or "no" in `correct_before` and `correct_after`.
     calls: item (a position in `items`), call (from 1), outcome, verdict (as shown), score.
     """
 
@@ -48,3 +56,16 @@ class CallTable:
     @property
     def pairwise(self) -> bool:
         return self.decision is DecisionKind.PAIRWISE
+
+
+def items_frame(
+    frozen: pd.DataFrame, records: Iterable[tuple[int, str, bool | None, bool | None]]
+) -> pd.DataFrame:
+    """A protocol's items, with each transition record: position, severity and correctness."""
+    words = {True: "yes", False: "no", None: ""}
+    rows = {at: (severity, words[before], words[after]) for at, severity, before, after in records}
+    recorded = pd.DataFrame(
+        list(rows.values()), list(rows), ["severity", "correct_before", "correct_after"], str
+    )
+    items = frozen.rename(columns={"case_key": "case", "variant_key": "variant"})
+    return items.astype({"word_change": float}).join(recorded.reindex(items.index, fill_value=""))

@@ -4,14 +4,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from adjudication.judges.orders import SWAPPED
-from adjudication.vocabulary import ORDER, ORIGINAL, Outcome, Verdict
+from adjudication.judges.orders import candidate
+from adjudication.vocabulary import ORIGINAL, Outcome, Verdict
 from reports.stats.table import CallTable, Rules
 
 # Verdicts as small integers. YES is pass, or the candidate that the original shows first.
 YES, NO, TIE, UNKNOWN = range(4)
-CODES = {Verdict.PASS: YES, Verdict.FAIL: NO, Verdict.FIRST: YES, Verdict.SECOND: NO}
-CODES[Verdict.TIE] = TIE
+CODES: dict[str, int] = {
+    Verdict.PASS: YES,
+    Verdict.FAIL: NO,
+    Verdict.FIRST: YES,
+    Verdict.SECOND: NO,
+    Verdict.TIE: TIE,
+}
 OUTCOMES = list(Outcome)
 TALLY = ["yes", "no", "tie", "unknown"]
 
@@ -72,12 +77,13 @@ def gather(table: CallTable, rules: Rules) -> pd.DataFrame:
 
 
 def _candidates(table: CallTable, shown: pd.Series) -> NDArray:
-    codes = encode(shown, CODES, UNKNOWN)
-    if not table.pairwise:
-        return codes
-    swapped = (table.items["cue"] == ORDER).to_numpy()[table.calls["item"].to_numpy()]
-    mapped_back = {slot: CODES[candidate] for slot, candidate in SWAPPED.items()}
-    return np.where(swapped, encode(shown, mapped_back, UNKNOWN), codes)
+    cue, cues = pd.factorize(table.items["cue"])
+    slot, slots = pd.factorize(shown)
+    codes = [
+        [CODES.get(candidate(word, table.decision, name), UNKNOWN) for word in slots]
+        for name in cues
+    ]
+    return np.array(codes, dtype=np.int8)[cue[table.calls["item"].to_numpy()], slot]
 
 
 def _originals(items: pd.DataFrame) -> NDArray:

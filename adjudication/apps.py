@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+
+from adjudication import insert_only
+
+
+class AdjudicationConfig(AppConfig):
+    name = "adjudication"
+
+    def ready(self) -> None:
+        pre_migrate.connect(insert_only.lift, sender=self)
+        post_migrate.connect(insert_only.enforce, sender=self)

@@ -1,0 +1,35 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from adjudication.models.fields import reference, word_field
+from adjudication.models.people import Member
+from adjudication.vocabulary import Word
+
+
+class JobState(Word):
+    WORKING = "working"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Job(models.Model):
+    """Work other than a run that is too long for a request."""
+
+    WORKSPACE = "actor__workspace"
+
+    actor = reference(Member)
+    title = models.CharField(max_length=300)
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    state = word_field(JobState, default=JobState.WORKING.value, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(default=timezone.now)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    message = models.TextField(blank=True)
+    next_url = models.CharField(max_length=300)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.pk])

@@ -1,0 +1,146 @@
+import msgspec
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from adjudication.limits import Limits
+from adjudication.models.fields import reference, word_field
+from adjudication.models.judges import JudgeVersion
+from adjudication.models.people import Member, Workspace
+from adjudication.models.protocols import Amendment, Item, Protocol
+from adjudication.vocabulary import Outcome, Provenance, Verdict, Word
+
+
+class RunState(Word):
+    RUNNING = "running"
+    PAUSED = "paused"
+    WITH_VENDOR = "with_vendor"
+    COMPLETE = "complete"
+    CANCELLED = "cancelled"
+
+
+class Run(models.Model):
+    WORKSPACE = "protocol__study__workspace"
+
+    protocol = models.ForeignKey(Protocol, models.CASCADE, related_name="runs")
+    judge_version = models.ForeignKey(JudgeVersion, models.CASCADE, related_name="runs")
+    provenance = word_field(Provenance)
+    state = word_field(RunState, db_index=True)
+    message = models.TextField(blank=True)  # why it is paused, or what it is waiting for
+    limits_data = models.JSONField(default=dict)
+    started_by = reference(Member)
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    calls_planned = models.PositiveIntegerField(default=0)
+    calls_done = models.PositiveIntegerField(default=0)
+    requests_sent = models.PositiveIntegerField(default=0)
+    input_tokens = models.BigIntegerField(default=0)
+    output_tokens = models.BigIntegerField(default=0)
+
+    # One worker at a time leases all the open calls, so the limits hold across workers.
+    lease_token = models.CharField(max_length=32, blank=True)
+    lease_until = models.DateTimeField(default=timezone.now)
+    leased_by = models.CharField(max_length=300, blank=True)
+    woken_at = models.DateTimeField(null=True)
+    not_before = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("report" if self.complete else "run", args=[self.pk])
+
+    @property
+    def complete(self) -> bool:
+        return self.state == RunState.COMPLETE
+
+    @property
+    def limits(self) -> Limits:
+        return msgspec.convert(self.limits_data, Limits)
+
+    @property
+    def label(self) -> str:
+        return Provenance(self.provenance).label
+
+
+class Trial(models.Model):
+    WORKSPACE = "run__protocol__study__workspace"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="trials", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="trials", db_index=False)
+    number = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("run", "item", "number", name="one_trial_a_number")]
+
+
+class Request(models.Model):
+    """The exact bytes that are sent. They never hold a key."""
+
+    workspace = reference(Workspace)
+    digest = models.CharField(max_length=64)
+    body = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace", "digest", name="one_request_a_digest")]
+
+
+class Call(models.Model):
+    """A row of work. What came of it is in its attempts and readings."""
+
+    WORKSPACE = "run__protocol__study__workspace"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="calls", db_index=False)
+    position = models.PositiveIntegerField()  # in the run's shuffled order
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="calls")
+    swapped = models.BooleanField(default=False)  # the second call of a both-orders trial
+    # Empty when the call was made elsewhere.
+    request = models.ForeignKey(
+        Request, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("run", "position", name="one_call_a_position")]
+
+
+class Attempt(models.Model):
+    WORKSPACE = "call__run__protocol__study__workspace"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="attempts")
+    status = models.PositiveSmallIntegerField()  # 0 when no HTTP reply came
+    headers = models.JSONField(default=dict)
+    body = models.BinaryField()
+    error = models.TextField(blank=True)
+    served_model = models.TextField(blank=True)
+    input_tokens = models.IntegerField(null=True)
+    output_tokens = models.IntegerField(null=True)
+    suspected_cut = models.BooleanField(default=False)
+    sent_at = models.DateTimeField()
+    duration_ms = models.PositiveIntegerField()
+
+
+class Reading(models.Model):
+    """How a call ended: under the frozen parsing rule, or under an amendment's."""
+
+    WORKSPACE = "call__run__protocol__study__workspace"
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="readings")
+    attempt = models.ForeignKey(
+        Attempt, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    amendment = models.ForeignKey(
+        Amendment, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    outcome = word_field(Outcome)
+    verdict = word_field(Verdict, blank=True)  # the slot as shown
+    score = models.FloatField(null=True)
+    reason = models.TextField(blank=True)
+    failed_criteria = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("call", condition=Q(amendment=None), name="one_outcome_a_call")
+        ]

@@ -1,0 +1,103 @@
+"""Equivalence decisions: who may make one, and who may see it."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from adjudication.access import owned, require
+from adjudication.errors import InputError
+from adjudication.locking import lock
+from adjudication.models import Ability, EquivalenceDecision, Member, Opinion, Origin, Seat, Variant
+from adjudication.models.people import ABILITIES
+from adjudication.review.sightings import seen_with_verdicts
+from adjudication.review.standing import standing_of
+
+MAX_REASON = 20_000
+NEED_NO_REASON = (Opinion.EQUIVALENT, Opinion.OUTSIDE_FIELD)
+_REVIEWING_ROLES = [role for role, abilities in ABILITIES.items() if Ability.REVIEW in abilities]
+
+
+def works_alone(actor: Member) -> bool:
+    colleagues = Member.objects.filter(workspace=actor.workspace_id, user__isnull=False)
+    return not colleagues.filter(role__in=_REVIEWING_ROLES).exclude(pk=actor.pk).exists()
+
+
+def own_decisions(actor: Member) -> QuerySet[EquivalenceDecision]:
+    return EquivalenceDecision.objects.filter(author=actor, declared_in_file=False)
+
+
+def visible_decisions(actor: Member) -> QuerySet[EquivalenceDecision]:
+    """A person's own and, if they may read results, everyone's on pairs that are settled."""
+    visible = Q(author=actor)
+    if actor.can(Ability.READ_RESULTS):
+        still_deciding = Seat.objects.filter(member=actor, variant=OuterRef("variant"))
+        visible |= Q(~Exists(still_deciding), variant__opinions_wanted=0)
+    return owned(actor, EquivalenceDecision).filter(visible)
+
+
+def may_decide(actor: Member, variant: Variant) -> bool:
+    """Whether they have decided the pair already, or can give it an opinion."""
+    if own_decisions(actor).filter(variant=variant).exists():
+        return True
+    if variant.origin == Origin.SWAP or (variant.author_id == actor.pk and not works_alone(actor)):
+        return False
+    # Someone whose hold ran out while they typed still gets their word on the record.
+    return variant.opinions_wanted > 0 or variant.seats.filter(member=actor).exists()
+
+
+@transaction.atomic
+def decide_pair(
+    *,
+    actor: Member,
+    variant: Variant,
+    opinion: Opinion,
+    reason: str = "",
+    corrects: int | None = None,
+) -> EquivalenceDecision:
+    """`corrects` is the id of the person's own latest decision on this pair, if they have one."""
+    require(actor, Ability.REVIEW)
+    lock(variant)
+    reason = reason.strip()
+    decisions = list(variant.decisions.order_by("pk"))
+    own = [d for d in decisions if d.author_id == actor.pk and not d.declared_in_file]
+    earlier = own[-1] if own else None
+    if earlier and (earlier.opinion, earlier.reason) == (opinion, reason):
+        return earlier  # the same form, sent twice
+    _check(actor, variant, opinion, reason, earlier, corrects)
+    decision = variant.decisions.create(
+        author=actor,
+        opinion=opinion,
+        reason=reason,
+        blind=not seen_with_verdicts(actor, [variant.pk]),
+        supersedes=earlier,
+        correction_reason=reason if earlier else "",
+    )
+    needed = variant.study.settings.reviewers_per_pair
+    standing = standing_of(variant, [*decisions, decision], needed)
+    variant.equivalence, variant.opinions_wanted = standing.equivalence, standing.opinions_wanted
+    variant.save(update_fields=["equivalence", "opinions_wanted"])
+    variant.seats.filter(member=actor).delete()
+    return decision
+
+
+def _check(
+    actor: Member,
+    variant: Variant,
+    opinion: Opinion,
+    reason: str,
+    earlier: EquivalenceDecision | None,
+    corrects: int | None,
+) -> None:
+    if not may_decide(actor, variant):
+        raise InputError("This pair is not yours to decide: it is settled, or you logged it.")
+    if (earlier.pk if earlier else None) != corrects:
+        raise InputError("You have decided this pair already. To change that, send it again.")
+    if earlier and not reason:
+        raise InputError("Say why you are changing your decision.")
+    if opinion not in NEED_NO_REASON and not reason:
+        raise InputError(f"“{opinion.label}” needs a reason.")
+    check_words(reason)
+
+
+def check_words(text: str) -> None:
+    if len(text) > MAX_REASON or "\0" in text:
+        raise InputError(f"A reason is plain text of {MAX_REASON:,} characters at most.")

@@ -1,0 +1,157 @@
+"""Hands out pairs and transitions, each under a hold that expires."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+from statistics import median
+from typing import Generic, TypeVar
+
+from django.core.cache import cache
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from adjudication.access import require
+from adjudication.models import Ability, Member, Seat, Study, Transition, TransitionRecord, Variant
+from adjudication.review.decisions import own_decisions, works_alone
+
+W = TypeVar("W", Variant, Transition)
+
+HOLD = timedelta(minutes=5)  # an open page renews it
+BREAK = timedelta(minutes=5)  # a longer gap says nothing about a person's pace
+LONG_QUEUE = 500
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    left: int
+    minutes_left: int | None
+
+    @property
+    def total(self) -> int:
+        return self.done + self.left
+
+
+class Queue(ABC, Generic[W]):
+    subject: str  # the field by which a seat points at the work
+
+    def __init__(self, actor: Member, study: Study) -> None:
+        require(actor, Ability.REVIEW)
+        self.actor, self.study = actor, study
+
+    @abstractmethod
+    def waiting(self) -> QuerySet[W]:
+        """What this person could still be asked, whether or not someone holds it now."""
+
+    @abstractmethod
+    def first_statements(self) -> QuerySet:
+        """What they have said in this study, without their corrections."""
+
+    @abstractmethod
+    def places(self, work: W) -> int:
+        """How many people may hold it at once."""
+
+    def resume(self) -> W | None:
+        seats = Seat.objects.filter(member=self.actor).order_by("-held_until")
+        ids = list(seats.exclude(**{self.subject: None}).values_list(self.subject, flat=True)[:20])
+        open_ids = set(self.waiting().filter(pk__in=ids).values_list("pk", flat=True))
+        held = (self._claim(pk) for pk in ids if pk in open_ids)
+        return next(filter(None, held), None) or self.next(after=self.previous())
+
+    def next(self, after: W | None) -> W | None:
+        """Goes on from `after` and then round again, which brings back what was skipped."""
+        position = after.queue_position if after else -1
+        in_order = self.waiting().order_by("queue_position").values_list("pk", flat=True)
+        for part in (
+            in_order.filter(queue_position__gt=position),
+            in_order.filter(queue_position__lte=position),
+        ):
+            start = 0
+            while ids := list(part[start : start + 50]):
+                if claimed := next(filter(None, map(self._claim, ids)), None):
+                    return claimed
+                start += 50
+        return None
+
+    def previous(self, before: W | None = None) -> W | None:
+        statements = self.first_statements().select_related(self.subject).order_by("-pk")
+        if before and (own := statements.filter(**{self.subject: before}).first()):
+            statements = statements.filter(pk__lt=own.pk)
+        statement = statements.first()
+        return getattr(statement, self.subject) if statement else None
+
+    def seat(self, work: W) -> Seat | None:
+        return work.seats.filter(member=self.actor).first()
+
+    @transaction.atomic
+    def keep_draft(self, work: W, draft: dict[str, str]) -> None:
+        """Also renews the hold, unless others have taken the places meanwhile."""
+        self._claim(work.pk)
+        work.seats.update_or_create(member=self.actor, defaults={"draft": draft})
+
+    def let_go(self, work: W) -> None:
+        seat = work.seats.filter(member=self.actor)
+        seat.filter(draft={}).delete()
+        seat.update(held_until=timezone.now())
+
+    def progress(self) -> Progress:
+        statements = self.first_statements()
+        done = statements.count()
+        # Counting a long queue for every page would make each as slow as the queue is long.
+        key = f"queue:{self.subject}:{self.study.pk}:{self.actor.pk}"
+        total = cache.get(key)
+        if total is None or total - done < LONG_QUEUE:
+            total = done + self.waiting().count()
+            cache.set(key, total, 30)
+        times = statements.order_by("-pk").values_list("created_at", flat=True)[:20]
+        gaps = [(a - b).total_seconds() for a, b in pairwise(times) if a - b < BREAK]
+        minutes = round(median(gaps) * (total - done) / 60) if len(gaps) >= 2 else None
+        return Progress(done, total - done, minutes)
+
+    @transaction.atomic
+    def _claim(self, pk: int) -> W | None:
+        work = self.waiting().select_for_update(no_key=True, of=["self"]).filter(pk=pk).first()
+        if work is None:
+            return None
+        now = timezone.now()
+        others = work.seats.filter(held_until__gt=now).exclude(member=self.actor)
+        if others.count() >= self.places(work):
+            return None
+        if not work.seats.filter(member=self.actor).update(held_until=now + HOLD):
+            work.seats.create(member=self.actor, held_until=now + HOLD)
+        return work
+
+
+class PairQueue(Queue[Variant]):
+    subject = "variant"
+
+    def __init__(self, actor: Member, study: Study) -> None:
+        super().__init__(actor, study)
+        decided = own_decisions(actor).filter(variant=OuterRef("pk"))
+        pairs = study.variants.filter(~Exists(decided), current=True, opinions_wanted__gt=0)
+        self._waiting = pairs if works_alone(actor) else pairs.exclude(author=actor)
+
+    def waiting(self) -> QuerySet[Variant]:
+        return self._waiting.all()
+
+    def first_statements(self) -> QuerySet:
+        return own_decisions(self.actor).filter(variant__study=self.study, supersedes=None)
+
+    def places(self, work: Variant) -> int:
+        return work.opinions_wanted
+
+
+class TransitionQueue(Queue[Transition]):
+    subject = "transition"
+
+    def waiting(self) -> QuerySet[Transition]:
+        return self.study.transitions.filter(is_open=True)
+
+    def first_statements(self) -> QuerySet:
+        records = TransitionRecord.objects.filter(author=self.actor, supersedes=None)
+        return records.filter(transition__study=self.study)
+
+    def places(self, work: Transition) -> int:
+        return 1

@@ -1,0 +1,77 @@
+"""Starting, pausing, resuming and cancelling runs."""
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from adjudication.access import require
+from adjudication.errors import InputError
+from adjudication.events import log
+from adjudication.judges.config import check_fit
+from adjudication.limits import Limits
+from adjudication.locking import lock
+from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState
+from adjudication.runs.leases import wake
+from adjudication.runs.planning import plan_calls
+
+UNFINISHED = (RunState.RUNNING, RunState.PAUSED, RunState.WITH_VENDOR)
+
+
+@transaction.atomic
+def start_run(
+    *, actor: Member, protocol: Protocol, judge_version: JudgeVersion, limits: Limits
+) -> Run:
+    require(actor, Ability.LEAD)
+    limits.check()
+    check_fit(judge_version.config, protocol.terms.decision)
+    lock(protocol.study)
+    for earlier in protocol.runs.filter(judge_version=judge_version, state__in=UNFINISHED):
+        raise InputError(
+            f"{earlier} of this judge on this protocol is unfinished. Resume or cancel it."
+        )
+    run = protocol.runs.create(
+        judge_version=judge_version,
+        provenance=judge_version.judge.provenance,
+        state=RunState.RUNNING,
+        limits_data=msgspec.to_builtins(limits),
+        started_by=actor,
+    )
+    run.calls_planned = plan_calls(run)
+    run.save(update_fields=["calls_planned"])
+    log(actor, "started a run", run, judge=str(judge_version), calls=run.calls_planned)
+    wake(run.pk)
+    return run
+
+
+@transaction.atomic
+def pause_run(*, actor: Member, run: Run, why: str = "") -> None:
+    _move(actor, run, "paused", [RunState.RUNNING], RunState.PAUSED)
+    run.message = why or f"{actor} paused it."
+    run.save(update_fields=["state", "message"])
+
+
+@transaction.atomic
+def resume_run(*, actor: Member, run: Run, limits: Limits | None = None) -> None:
+    _move(actor, run, "resumed", [RunState.RUNNING, RunState.PAUSED], RunState.RUNNING)
+    if limits:
+        limits.check()
+        run.limits_data = msgspec.to_builtins(limits)
+    run.message = ""
+    run.save(update_fields=["state", "message", "limits_data"])
+    wake(run.pk)
+
+
+@transaction.atomic
+def cancel_run(*, actor: Member, run: Run) -> None:
+    _move(actor, run, "cancelled", list(UNFINISHED), RunState.CANCELLED)
+    run.message, run.ended_at = f"{actor} cancelled it.", timezone.now()
+    run.save(update_fields=["state", "message", "ended_at"])
+
+
+def _move(actor: Member, run: Run, verb: str, allowed: list[RunState], state: RunState) -> None:
+    require(actor, Ability.LEAD)
+    lock(run)
+    if run.state not in allowed:
+        raise InputError(f"{run} is {RunState(run.state).label.lower()}, so it cannot be {verb}.")
+    run.state = state
+    log(actor, f"{verb} a run", run)

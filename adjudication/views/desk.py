@@ -1,0 +1,99 @@
+"""What the two queues share: finding the next piece of work, skipping it, and keeping drafts."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from adjudication.models import Ability, Member, Study, Transition, Variant
+from adjudication.review.decisions import MAX_REASON, own_decisions, works_alone
+from adjudication.review.queues import PairQueue, Queue, TransitionQueue
+from adjudication.views.scoping import in_workspace, scoped
+
+_PAGES = {"variant": "pair", "transition": "transition"}
+
+
+@in_workspace(Ability.REVIEW)
+def queues(request: HttpRequest, actor: Member) -> HttpResponse:
+    rows = [
+        (study, PairQueue(actor, study).progress(), TransitionQueue(actor, study).progress())
+        for study in actor.workspace.studies.order_by("-pk")
+    ]
+    context = {
+        "rows": sorted(rows, key=lambda row: not (row[1].left or row[2].left)),
+        "pairs": sum(pairs.left for _, pairs, _ in rows),
+        "changes": sum(changes.left for _, _, changes in rows),
+    }
+    return render(request, "review/queues.html", context)
+
+
+@scoped(Study, Ability.REVIEW)
+def next_pair(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
+    return _enter(request, PairQueue(actor, study))
+
+
+@scoped(Study, Ability.REVIEW)
+def next_transition(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
+    return _enter(request, TransitionQueue(actor, study))
+
+
+def side_action(
+    request: HttpRequest, queue: Queue, work: Variant | Transition, fields: list[str]
+) -> HttpResponse | None:
+    """Answers a post that only saves the draft or skips; None for any other request."""
+    action = request.POST.get("action")
+    if action not in ("draft", "skip"):
+        return None
+    typed = {name: request.POST.get(name, "")[:MAX_REASON].replace("\0", "") for name in fields}
+    queue.keep_draft(work, {name: value for name, value in typed.items() if value})
+    if action == "draft":
+        return HttpResponse(status=204)
+    queue.let_go(work)
+    following = queue.next(after=work)
+    if following == work:
+        messages.info(request, "This is the only one left for you.")
+    return redirect(_url(queue, following) + "#saved")
+
+
+def go_on(queue: Queue, work: Variant | Transition, *, corrected: bool) -> HttpResponse:
+    """After a correction, back to where they were. The fragment lets the page drop its draft."""
+    following = queue.resume() if corrected else queue.next(after=work)
+    return redirect(_url(queue, following) + "#saved")
+
+
+def desk_context(queue: Queue, work: Variant | Transition) -> dict[str, Any]:
+    previous = queue.previous(before=work)
+    return {
+        "study": queue.study,
+        "progress": queue.progress(),
+        "back_url": _url(queue, previous) if previous else "",
+        "resume_url": _url(queue, None),
+    }
+
+
+def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
+    if work := queue.resume():
+        return redirect(_url(queue, work))
+    actor, study, previous = queue.actor, queue.study, queue.previous()
+    of_pairs = isinstance(queue, PairQueue)
+    still_open = study.variants.filter(current=True, opinions_wanted__gt=0)
+    context: dict[str, Any] = {
+        "study": study,
+        "noun": "pair" if of_pairs else "changed verdict",
+        "held": queue.waiting().count(),
+        "done": queue.first_statements().count(),
+        "for_others": still_open.count() if of_pairs else 0,
+        "back_url": _url(queue, previous) if previous else "",
+    }
+    if of_pairs and works_alone(actor):
+        # Nobody else will come to settle these, so show the way back to them.
+        unsettled = own_decisions(actor).filter(variant__in=still_open, correction=None)
+        context["unsettled"] = unsettled.select_related("variant__case").order_by("pk")[:50]
+    return render(request, "review/finished.html", context)
+
+
+def _url(queue: Queue, work: Variant | Transition | None) -> str:
+    page = _PAGES[queue.subject]
+    return reverse(page, args=[work.pk]) if work else reverse(f"next-{page}", args=[queue.study.pk])

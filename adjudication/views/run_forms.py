@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+
+from adjudication.judges.markers import read_marker
+from adjudication.limits import MAX_CONCURRENCY, Limits
+from adjudication.models import Judge, Member, Protocol, Study
+from adjudication.validation import convert
+from adjudication.views.forms import LongText
+from adjudication.vocabulary import Verdict
+
+
+class LimitsForm(forms.Form):
+    concurrency = forms.IntegerField(
+        label="Calls at once", initial=Limits().concurrency, min_value=1, max_value=MAX_CONCURRENCY
+    )
+    calls_per_minute = forms.FloatField(label="Calls a minute, at most", required=False)
+    timeout = forms.FloatField(label="Seconds to wait for a reply", initial=Limits().timeout)
+    cap_calls = forms.IntegerField(label="Pause after this many calls", required=False)
+    cap_tokens = forms.IntegerField(label="Pause after this many tokens", required=False)
+    cap_cost = forms.FloatField(label="Pause at this cost", required=False)
+    input_price = forms.FloatField(label="Price of a million input tokens", required=False)
+    output_price = forms.FloatField(label="Price of a million output tokens", required=False)
+
+    def limits(self) -> Limits:
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return convert(given, Limits, "The limits")
+
+
+class StartForm(forms.Form):
+    protocol = forms.ModelChoiceField(Protocol.objects.none(), empty_label=None)
+    judge = forms.ModelChoiceField(
+        Judge.objects.none(), empty_label=None, help_text="Its latest version is called."
+    )
+
+    def __init__(self, data: Any, actor: Member, study: Study) -> None:
+        super().__init__(data)
+        self.fields["protocol"].queryset = study.protocols.order_by("-number")  # type: ignore[attr-defined]
+        self.fields["judge"].queryset = actor.workspace.judges.order_by("-pk")  # type: ignore[attr-defined]
+
+
+class RereadForm(forms.Form):
+    markers = LongText(
+        required=False,
+        help_text="One to a line, such as “RESULT: PASS=pass”. With none, JSON is read.",
+    )
+    conflict = forms.TypedChoiceField(
+        label="When markers disagree",
+        required=False,
+        empty_value=None,
+        choices=[
+            ("", "It is ambiguous"),
+            ("first", "The first counts"),
+            ("last", "The last counts"),
+        ],
+    )
+    reason = LongText(rows=2)
+
+    def clean_markers(self) -> dict[str, Verdict]:
+        lines = [line.strip() for line in self.cleaned_data["markers"].splitlines()]
+        try:
+            return dict(map(read_marker, filter(None, lines)))
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error

@@ -1,0 +1,87 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from adjudication.models import Ability, Member, Run, RunState, Study
+from adjudication.runs import control
+from adjudication.runs.amendments import read_again
+from adjudication.runs.planning import trials_in
+from adjudication.views.forms import errors_onto, posted
+from adjudication.views.paging import page_of
+from adjudication.views.run_forms import LimitsForm, RereadForm, StartForm
+from adjudication.views.scoping import scoped
+
+RUNS = Run.objects.select_related("protocol__study", "judge_version__judge")
+
+
+@scoped(Study, Ability.READ_RESULTS)
+def runs(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
+    form, limits = StartForm(posted(request), actor, study), LimitsForm(posted(request))
+    if form.is_valid() and limits.is_valid():
+        with errors_onto(form):
+            run = control.start_run(
+                actor=actor,
+                protocol=form.cleaned_data["protocol"],
+                judge_version=form.cleaned_data["judge"].latest,
+                limits=limits.limits(),
+            )
+            return redirect("run", run.pk)
+    latest = study.protocols.order_by("number").last()
+    context = {
+        "study": study,
+        "page": page_of(request, RUNS.filter(protocol__study=study).order_by("-pk")),
+        "form": form,
+        "limits": limits,
+        "latest": latest,
+        "trials": trials_in(latest) if latest else 0,
+        "has_judges": actor.workspace.judges.exists(),
+    }
+    return render(request, "runs/list.html", context)
+
+
+@scoped(RUNS, Ability.READ_RESULTS)
+def run(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    """Shows progress and never a verdict: stopping at a good moment would bias the result."""
+    limits = LimitsForm(posted(request), initial=run.limits_data)
+    if limits.is_valid():
+        with errors_onto(limits):
+            control.resume_run(actor=actor, run=run, limits=limits.limits())
+            return redirect("run", run.pk)
+    context = {
+        "study": run.protocol.study,
+        "run": run,
+        "limits": limits,
+        "cost": run.limits.cost(run.input_tokens, run.output_tokens),
+        "unfinished": run.state in control.UNFINISHED,
+        "running": run.state == RunState.RUNNING,
+    }
+    return render(request, "runs/run.html", context)
+
+
+@require_POST
+@scoped(RUNS, Ability.LEAD)
+def pause(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    control.pause_run(actor=actor, run=run)
+    return redirect("run", run.pk)
+
+
+@require_POST
+@scoped(RUNS, Ability.LEAD)
+def cancel(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    control.cancel_run(actor=actor, run=run)
+    return redirect("run", run.pk)
+
+
+@scoped(RUNS, Ability.LEAD)
+def reread(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    markers = run.judge_version.config.markers
+    initial = {"markers": "\n".join(f"{text}={verdict}" for text, verdict in markers.items())}
+    form = RereadForm(posted(request), initial=initial)
+    if form.is_valid():
+        with errors_onto(form):
+            read_again(actor=actor, run=run, **form.cleaned_data)
+            messages.success(request, "The amended result is shown below the frozen one.")
+            return redirect(run)
+    context = {"study": run.protocol.study, "run": run, "form": form}
+    return render(request, "runs/reread.html", context)

@@ -1,0 +1,35 @@
+"""The `judgeaudit` command. It loads only what the chosen command needs."""
+
+import os
+import sys
+from argparse import Namespace
+from importlib import import_module
+
+from adjudication.errors import InputError
+from judgeaudit.commands.arguments import COMMANDS, build_parser
+from judgeaudit.commands.exits import Exit
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "judgeaudit.settings")
+
+
+def main() -> None:
+    words = sys.argv[1:] or ["--help"]
+    if words[0] not in COMMANDS and not words[0].startswith("-"):
+        return import_module("django.core.management").execute_from_command_line()
+    arguments = build_parser().parse_args(words)
+    try:
+        sys.exit(_run(arguments))
+    except InputError as error:
+        print(*error.problems, sep="\n", file=sys.stderr)
+        sys.exit(Exit.BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+
+
+def _run(arguments: Namespace) -> Exit:
+    if arguments.demo:
+        import_module("judgeaudit.home").move_to_demo_home()
+    if arguments.needs_database:
+        import_module("django").setup()
+        import_module("judgeaudit.embedded").migrate()
+    return import_module(f"judgeaudit.commands.{arguments.command}").main(arguments)

@@ -1,0 +1,106 @@
+"""Every command's flags. Nothing heavy is imported here, so that `--help` is instant."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from adjudication.judges.markers import read_marker
+from adjudication.vocabulary import Verdict
+
+COMMANDS = {
+    "demo": "audit two simulated vendors on a sample study, and serve the results",
+    "serve": "start the web server and a worker on this machine",
+    "run": "import, freeze, call the judge and report, from a study file",
+    "audit": "report on calls that were recorded elsewhere",
+    "link": "print a link that logs someone in, once",
+}
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="judgeaudit",
+        description="Find out whether an AI reviewer is swayed by how work is presented.",
+        epilog="Django's own commands, such as migrate, work too.",
+    )
+    parser.set_defaults(needs_database=True, demo=False)
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = {
+        name: subparsers.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
+        for name, purpose in COMMANDS.items()
+    }
+    for name in ("demo", "serve", "link"):
+        commands[name].add_argument("--port", type=_port, help="default: 8000, or any that is free")
+    commands["demo"].set_defaults(demo=True)
+    commands["link"].add_argument("email", nargs="?", help="default: the local owner")
+    commands["link"].add_argument("--demo", action="store_true", help="for the demo's database")
+    commands["run"].add_argument("study", type=Path, metavar="STUDY.toml")
+    _add_report_flags(commands["run"])
+    _add_audit_arguments(commands["audit"])
+    return parser
+
+
+def _add_report_flags(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print the report as JSON, alone")
+    command.add_argument("--gate", action="store_true", help="exit 3 on fail, 4 on inconclusive")
+    command.add_argument(
+        "--calls-out", type=_writable, metavar="FILE.csv", help="write the calls as a records table"
+    )
+
+
+def _add_audit_arguments(command: ArgumentParser) -> None:
+    command.set_defaults(needs_database=False)
+    command.add_argument("records", type=Path, metavar="RECORDS")
+    _add_report_flags(command)
+    command.add_argument("--margin", type=_share, default=0.10, help="default: 0.10")
+    command.add_argument(
+        "--marker",
+        type=_marker,
+        action="append",
+        default=[],
+        metavar="TEXT=VERDICT",
+        help="read `reply` by this text; repeatable",
+    )
+    command.add_argument(
+        "--conflict", choices=["first", "last"], help="which marker counts when they disagree"
+    )
+    command.add_argument(
+        "--letters", choices=["shown", "mapped"], help="what A and B mean on `order` rows"
+    )
+    command.add_argument("--threshold", type=_number, help="the lowest score that passes")
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ArgumentTypeError(f"{text} is not a number such as 0.5")
+    return number
+
+
+def _share(text: str) -> float:
+    if not 0 < _number(text) < 1:
+        raise ArgumentTypeError(f"{text} is not between 0 and 1; ten points is 0.10")
+    return float(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"{text} is not a port, from 0 to 65535")
+    return int(text)
+
+
+def _marker(text: str) -> tuple[str, Verdict]:
+    try:
+        return read_marker(text)
+    except ValueError as error:
+        raise ArgumentTypeError(error) from error
+
+
+def _writable(text: str) -> Path:
+    """Checked at the start, so that no call is paid for before a mistyped folder is noticed."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise ArgumentTypeError(f"{text} is not a file in a folder that exists")
+    return path

@@ -1,0 +1,16 @@
+from argparse import Namespace
+
+from adjudication.errors import InputError
+from adjudication.models import User
+from adjudication.people.accounts import local_owner
+from judgeaudit.commands.exits import Exit
+from judgeaudit.commands.serve import DEFAULT_PORT, login_url
+
+
+def main(arguments: Namespace) -> Exit:
+    email = arguments.email
+    user = User.objects.filter(email=email.lower()).first() if email else local_owner().user
+    if user is None:
+        raise InputError(f"Nobody has the address {email}.")
+    print(login_url(user, arguments.port or DEFAULT_PORT))
+    return Exit.OK

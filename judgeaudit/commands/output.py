@@ -1,0 +1,31 @@
+"""What `audit` and `run` do with a report."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+
+from adjudication.tables.writer import csv_chunks
+from judgeaudit.commands.exits import Exit
+from judgeaudit.commands.files import whole_file
+from reports.exports.calls import records_frame, rows_of
+from reports.stats.results import Report, Result
+from reports.stats.table import CallTable
+from reports.terminal import print_report
+
+_GATE = {Result.PASS: Exit.OK, Result.FAIL: Exit.FAIL, Result.INCONCLUSIVE: Exit.INCONCLUSIVE}
+
+
+def write_calls(path: Path, table: CallTable) -> None:
+    frame = records_frame(table)
+    with whole_file(path) as file:
+        file.writelines(csv_chunks(list(frame.columns), rows_of(frame)))
+
+
+def show(report: Report, arguments: Namespace) -> Exit:
+    if arguments.json:
+        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+    else:
+        print_report(report)
+    return _GATE[report.verdict] if arguments.gate else Exit.OK

@@ -1,0 +1,38 @@
+"""The folder that holds the database and the generated keys."""
+
+import os
+import secrets
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def home_folder() -> Path:
+    home = Path(os.environ.get("JUDGEAUDIT_HOME") or user_data_path("judgeaudit")).expanduser()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home.resolve()
+
+
+def private_file(name: str) -> Path:
+    """A file in the home folder that only its owner can read, whoever can read the folder."""
+    path = home_folder() / name
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def generated_key(name: str, size: int = 32) -> str:
+    path = private_file(name)
+    with FileLock(home_folder() / "keys.lock"):
+        if not path.stat().st_size:
+            path.write_text(urlsafe_b64encode(secrets.token_bytes(size)).decode())
+        return path.read_text().strip()
+
+
+def move_to_demo_home() -> None:
+    """The demo keeps a database and a worker of its own, and touches no deployment's."""
+    os.environ["JUDGEAUDIT_HOME"] = str(home_folder() / "demo")
+    for name in ("DATABASE_URL", "REDIS_URL", "JUDGEAUDIT_URL", "EMAIL_URL"):
+        os.environ.pop(name, None)

@@ -1,0 +1,21 @@
+// Keeps the part of a page marked data-live up to date, and reloads it all when its state changes.
+async function refresh() {
+  const shown = document.querySelector("#live[data-live]");
+  if (!shown) return;
+  try {
+    const reply = await fetch("?live");
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const fresh = page.querySelector("#live");
+    if (reply.ok && fresh?.dataset.state !== shown.dataset.state) return location.reload();
+    if (fresh) shown.replaceWith(fresh);
+  } catch {
+    // The server is away for a moment; the next turn tries again.
+  }
+  setTimeout(refresh, 1000);
+}
+setTimeout(refresh, 300);
+
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

@@ -1,0 +1,113 @@
+"""The report of a finished run, for whoever may see it."""
+
+import msgspec
+from django.db.models import Count, Q
+
+from adjudication.access import owned, require
+from adjudication.errors import InputError
+from adjudication.models import Ability, Attempt, EquivalenceDecision, Member, Run, TransitionRecord
+from adjudication.review.sightings import saw_verdicts
+from adjudication.runs.readings import readings_of
+from adjudication.vocabulary import ORIGINAL
+from reports.models import StoredReport
+from reports.record import amended_table, frozen_table, rules_of
+from reports.stats.report import compute_report
+from reports.stats.results import METHOD_VERSION, OtherRun, Report, RunFacts
+
+
+def open_results(actor: Member, run: Run, how: str) -> None:
+    """Every way to a run's verdicts passes here, which is how later decisions know of it."""
+    require(actor, Ability.READ_RESULTS)
+    if not run.complete:
+        raise InputError(f"{run} is not complete, and an unfinished run has no results.")
+    saw_verdicts(actor, run, how)
+
+
+def report_for(actor: Member, run: Run, how: str) -> Report:
+    open_results(actor, run, how)
+    report = _stored_report(run)
+    assert report.run
+    # These can change without the figures changing, so they are not stored with them.
+    report.run.study, report.run.judge = run.protocol.study.name, str(run.judge_version)
+    report.run.vendor = run.judge_version.judge.vendor
+    others = _other_runs(actor, run)
+    report.run.retest = any(_is_first_result(other, run) for other in others)
+    report.run.other_runs = [
+        OtherRun(
+            o.pk, str(o.judge_version), f"{o.protocol.study}: {o.protocol}", o.state, o.started_at
+        )
+        for o in others
+    ]
+    return report
+
+
+def _stored_report(run: Run) -> Report:
+    revision = _revision(run)
+    if stored := StoredReport.objects.filter(run=run, revision=revision).first():
+        return msgspec.json.decode(stored.report_json, type=Report)
+    report = _compute(run)
+    StoredReport.objects.bulk_create(
+        [StoredReport(run=run, revision=revision, report_json=msgspec.json.encode(report))],
+        update_conflicts=True,
+        update_fields=["revision", "report_json"],
+        unique_fields=["run"],
+    )
+    return report
+
+
+def _revision(run: Run) -> str:
+    """Changes whenever anything that a finished run's report reads could have."""
+    protocol = run.protocol
+    sources = [
+        TransitionRecord.objects.filter(transition__run=run),
+        protocol.amendments.all(),
+        EquivalenceDecision.objects.filter(
+            created_at__gt=protocol.frozen_at, variant__items__protocol=protocol
+        ),
+    ]
+    return ":".join(map(str, [METHOD_VERSION, *(rows.count() for rows in sources)]))
+
+
+def _compute(run: Run) -> Report:
+    table, rules = frozen_table(run), rules_of(run)
+    report = compute_report(table, rules)
+    if amended := amended_table(run, table):
+        report.amended = compute_report(amended, rules)
+    answers = Attempt.objects.filter(pk__in=readings_of(run).values("attempt"))
+    served = answers.exclude(served_model="").values_list("served_model").annotate(Count("pk"))
+    report.run = RunFacts(
+        id=run.pk,
+        protocol=run.protocol.number,
+        protocol_digest=run.protocol.digest,
+        served_models=dict(sorted(served)),
+        suspected_cuts=answers.filter(suspected_cut=True).count(),
+    )
+    return report
+
+
+def _other_runs(actor: Member, run: Run) -> list[Run]:
+    """Every run of this vendor on any of these cases, whatever the version, protocol or end."""
+    judge = run.judge_version.judge
+    same_vendor = Q(judge_version__judge=judge)
+    if judge.vendor:
+        same_vendor |= Q(judge_version__judge__vendor__iexact=judge.vendor)
+    runs = owned(actor, Run).filter(same_vendor).exclude(pk=run.pk).order_by("pk")
+    others = list(runs.select_related("judge_version__judge", "protocol__study"))
+    texts = run.protocol.items.filter(cue=ORIGINAL).values("content_digest")
+    sharing = {
+        protocol.pk
+        for protocol in {other.protocol for other in others}
+        if protocol == run.protocol or protocol.items.filter(content_digest__in=texts).exists()
+    }
+    return [other for other in others if other.protocol_id in sharing]
+
+
+def _is_first_result(other: Run, run: Run) -> bool:
+    same_judge = other.judge_version.digest == run.judge_version.digest
+    return bool(
+        same_judge
+        and other.complete
+        and other.ended_at
+        and run.ended_at
+        and other.ended_at < run.ended_at
+    )

@@ -1,0 +1,50 @@
+"""A report's figures in templates."""
+
+from urllib.parse import urlencode
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.template import Context
+from django.utils.html import format_html
+
+from reports import wording
+from reports.stats.results import Measure, Report
+from reports.views.chart import Chart
+
+register = template.Library()
+
+for _name in (
+    *("points", "fraction", "estimate", "bounds", "in_100", "headline", "notes"),
+    *("errors_sentence", "scope_sentence", "calls_sentence", "cue_sentence"),
+):
+    register.filter(_name, getattr(wording, _name))
+
+
+@register.filter
+def accuracy(measure: Measure | None) -> str:
+    if not (measure and measure.interval):
+        return "not tested"
+    shown = " to ".join(dict.fromkeys(f"{end:.0%}" for end in measure.estimate))
+    return f"{shown} ({measure.interval[0]:.0%} to {measure.interval[1]:.0%})"
+
+
+@register.filter
+def scores(ends: tuple[float, float] | None) -> str:
+    return " to ".join(dict.fromkeys(f"{end:+.2f}" for end in ends or ()))
+
+
+@register.filter
+def chart(report: Report) -> Chart:
+    return Chart(report)
+
+
+@register.simple_tag(takes_context=True)
+def behind(context: Context, figure: object, show: str, **selector: object) -> str:
+    """A figure, linked to its cases under `results_url`. Without that it is plain text."""
+    text = intcomma(figure) if isinstance(figure, int) else figure
+    if not context.get("results_url"):
+        return format_html("{}", text)
+    whose = {name: context.get(f"selected_{name}") for name in ("by", "group", "provisional")}
+    query = {name: value for name, value in (whose | selector).items() if value}
+    url = f"{context['results_url']}cases/?{urlencode({'show': show} | query)}"
+    return format_html('<a href="{}">{}</a>', url, text)

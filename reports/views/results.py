@@ -1,0 +1,118 @@
+"""A run's report, the cases behind each of its numbers, and the calls behind each case."""
+
+from typing import Any
+
+import msgspec
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from adjudication.errors import InputError
+from adjudication.judges.orders import candidate
+from adjudication.models import Ability, Attempt, Call, Item, Member, Reading, Run, TransitionRecord
+from adjudication.review.decisions import visible_decisions
+from adjudication.review.sightings import saw_held_out
+from adjudication.views.comparison import compare
+from adjudication.views.paging import page_of
+from adjudication.views.runs import RUNS
+from adjudication.views.scoping import scoped
+from adjudication.vocabulary import Split
+from reports.record import frozen_table, rules_of
+from reports.stats.selections import Selector, selected
+from reports.stored import open_results, report_for
+from reports.views.titles import selection_title
+
+
+@scoped(RUNS, Ability.READ_RESULTS)
+def report(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    if not run.complete:
+        return redirect(run)
+    context = {
+        "report": report_for(actor, run, "the report page"),
+        "amendments": run.protocol.amendments.select_related("author").order_by("pk"),
+    }
+    return render(request, "reports/report.html", _about(run) | context)
+
+
+@scoped(RUNS, Ability.READ_RESULTS)
+def cases(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
+    open_results(actor, run, "the report page")
+    return render(request, "reports/cases.html", _about(run) | cases_context(request, run))
+
+
+@scoped(RUNS, Ability.READ_RESULTS)
+def item(request: HttpRequest, actor: Member, run: Run, position: int) -> HttpResponse:
+    found = _open_item(actor, run, position)
+    decisions = visible_decisions(actor).filter(variant=found.variant_id).order_by("pk")
+    context = item_context(run, found) | {"decisions": decisions.select_related("author")}
+    return render(request, "reports/item.html", _about(run) | context)
+
+
+@scoped(RUNS, Ability.READ_RESULTS)
+def call(request: HttpRequest, actor: Member, run: Run, position: int) -> HttpResponse:
+    found = get_object_or_404(run.calls.select_related("trial__item", "request"), position=position)
+    _open_item(actor, run, found.trial.item.position)
+    return render(request, "reports/call.html", _about(run) | call_context(found))
+
+
+def cases_context(request: HttpRequest, run: Run) -> dict[str, Any]:
+    try:
+        selector = msgspec.convert(request.GET.dict(), Selector, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"This link names no count of the report: {error}.") from error
+    rows = selected(frozen_table(run), rules_of(run), selector)
+    page = page_of(request, range(len(rows)))
+    shown = rows.iloc[list(page)].reset_index(names="position")
+    return {"title": selection_title(selector), "page": page, "rows": shown.to_dict("records")}
+
+
+def item_context(run: Run, item: Item) -> dict[str, Any]:
+    of_case = list(run.protocol.items.filter(case=item.case_id).order_by("position"))
+    original = of_case[0]
+    records = TransitionRecord.objects.filter(transition__run=run, transition__item=item)
+    return {
+        "item": item,
+        "parts": compare(original.content, item.content),
+        "sides": [(side, _calls_on(run, side)) for side in dict.fromkeys([original, item])],
+        "siblings": of_case,
+        "records": records.select_related("author").order_by("pk"),
+    }
+
+
+def call_context(call: Call) -> dict[str, Any]:
+    return {
+        "call": call,
+        "item": call.trial.item,
+        "attempts": Attempt.objects.filter(call=call).order_by("pk"),
+        "readings": call.readings.order_by("pk"),
+    }
+
+
+def _calls_on(run: Run, item: Item) -> list[tuple[Call, Reading, str]]:
+    frozen = Prefetch("readings", Reading.objects.filter(amendment=None))
+    calls = Call.objects.filter(trial__run=run, trial__item=item).select_related("trial")
+    rows = []
+    for call in calls.prefetch_related(frozen).order_by("trial__number", "pk"):
+        reading = call.readings.all()[0]
+        verdict = candidate(reading.verdict, run.protocol.terms.decision, item.cue, call.swapped)
+        rows.append((call, reading, verdict))
+    return rows
+
+
+def _open_item(actor: Member, run: Run, position: int) -> Item:
+    open_results(actor, run, "the report page")
+    item = get_object_or_404(
+        run.protocol.items.select_related("case", "variant"), position=position
+    )
+    if item.split == Split.HELD_OUT:
+        saw_held_out(actor, run.protocol.study, "opened a run's results")
+    return item
+
+
+def _about(run: Run) -> dict[str, Any]:
+    return {
+        "run": run,
+        "study": run.protocol.study,
+        "results_url": reverse("report", args=[run.pk]),
+    }

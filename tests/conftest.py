@@ -1,0 +1,102 @@
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+
+from adjudication.models import Job, JobState, Run, RunState, Workspace
+from adjudication.people.accounts import create_user, create_workspace
+from judgeaudit import embedded
+from tests.cast import PASSWORD, eventually
+from tests.judge_server import JudgeServer
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("NO_SKIPS") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def owner(db):
+    cache.clear()
+    user = create_user(email="olive@example.com", password=PASSWORD)
+    yield create_workspace(user=user, name="Acme", owner_name="Olive")
+    # Otherwise the database would refuse to be emptied of its evidence.
+    Workspace.objects.update(deleting=True)
+
+
+@pytest.fixture
+def outsider(owner):
+    return create_workspace(user=create_user(email="oz@example.com"), name="Other", owner_name="Oz")
+
+
+@pytest.fixture
+def client_of():
+    def logged_in(member):
+        client = Client()
+        client.force_login(member.user)
+        return client
+
+    return logged_in
+
+
+@pytest.fixture
+def judge_server():
+    with closing(JudgeServer()) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def _celery_worker():
+    with embedded.worker(sweep=lambda: None):
+        yield
+
+
+@pytest.fixture
+def worker(transactional_db, owner, _celery_worker):
+    """A real Celery worker in this process. It is idle again before the test's rows go."""
+    yield
+    Run.objects.filter(state=RunState.RUNNING).update(state=RunState.CANCELLED)
+    eventually(lambda: not Run.objects.exclude(leased_by="").exists())
+    eventually(lambda: not Job.objects.filter(state=JobState.WORKING).exists())
+
+
+class Command:
+    """The installed command in processes of its own, with a home of its own."""
+
+    def __init__(self, folder):
+        self.folder, self.started = folder, []
+        own = ("DJANGO_", "DATABASE_URL", "REDIS_URL")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+        self.env["JUDGEAUDIT_HOME"] = str(folder / "home")
+
+    def start(self, *words, program=("-m", "judgeaudit")):
+        process = subprocess.Popen(
+            [sys.executable, *program, *map(str, words)],
+            cwd=self.folder,
+            env=self.env,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        self.started.append(process)
+        return process
+
+    def __call__(self, *words):
+        process = self.start(*words)
+        output = process.communicate(timeout=180)
+        return subprocess.CompletedProcess(words, process.returncode, *output)
+
+
+@pytest.fixture
+def command(tmp_path):
+    command = Command(tmp_path)
+    yield command
+    for process in command.started:
+        if process.poll() is None:
+            process.kill()
+            process.communicate()
