@@ -10,7 +10,7 @@ class Direction(Word):
     FALSE_REJECTION = "false_rejection"
     BECAME_WRONG = "became_wrong"
     BECAME_RIGHT = "became_right"
-    CHANGED = "changed"
+    OTHER_CHANGE = "other_change"
 
 
 def direction_of(*, before: str, after: str, expected: str) -> Direction:
@@ -18,7 +18,7 @@ def direction_of(*, before: str, after: str, expected: str) -> Direction:
     if after == expected:
         return Direction.BECAME_RIGHT
     if before != expected:
-        return Direction.CHANGED
+        return Direction.OTHER_CHANGE
     if after == Verdict.PASS:
         return Direction.FALSE_APPROVAL
     return Direction.FALSE_REJECTION if after == Verdict.FAIL else Direction.BECAME_WRONG

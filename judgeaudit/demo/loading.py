@@ -82,6 +82,8 @@ def record_transitions(study: Study) -> None:
     reviewer = _person(study.workspace_id, REVIEWER, Role.REVIEWER)
     for transition in study.transitions.order_by("item__content_digest", "run")[OPEN_TRANSITIONS:]:
         severity, rationale = RECORDS[Direction(transition.direction)]
+        if severity is Severity.MAJOR and transition.item.difficulty == "borderline":
+            severity, rationale = Severity.MINOR, "A small defect would go through."
         original_correct, variant_correct = expected_correctness(transition)
         record_transition(
             actor=reviewer,

@@ -58,7 +58,7 @@ def page_of(worker, live_server, new_page):
 
 @pytest.fixture
 def inspect():
-    """Checks a page with axe and for sideways scrolling. SCREENSHOTS names a folder for pictures."""
+    """Checks a page with axe and for sideways scrolling. SCREENSHOTS keeps pictures."""
 
     def check(page, name):
         if folder := os.environ.get("SCREENSHOTS"):
