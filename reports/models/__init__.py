@@ -1,0 +1,3 @@
+from reports.models.stored import StoredReport
+
+__all__ = ["StoredReport"]
