@@ -7,6 +7,7 @@ import django_stubs_ext
 import environ
 
 from adjudication.broker import SWEEP_SECONDS
+from judgeaudit.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from judgeaudit.home import generated_key, home_folder, private_file
 
 django_stubs_ext.monkeypatch()
@@ -80,6 +81,9 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -150,12 +154,6 @@ ACCOUNT_SESSION_REMEMBER = True
 EMAIL_URL = env.str("EMAIL_URL", "")
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
 DEFAULT_FROM_EMAIL = env.str("JUDGEAUDIT_FROM_EMAIL", "judgeaudit@localhost")
-
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-}
 
 LOGGING = {
     "version": 1,

@@ -1,3 +1,2 @@
+from reports.models import comparisons, packs
 from reports.models.stored import StoredReport
-
-__all__ = ["StoredReport"]
