@@ -346,6 +346,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("confidential", models.BooleanField(default=False)),
+                ("text_author", models.TextField(blank=True)),
+                ("first_author", models.TextField(blank=True)),
+                ("second_author", models.TextField(blank=True)),
                 ("content_digest", models.CharField(max_length=64)),
                 (
                     "author",
@@ -445,6 +448,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("word_change", models.IntegerField(null=True)),
+                ("author", models.TextField(blank=True)),
+                ("first_author", models.TextField(blank=True)),
+                ("second_author", models.TextField(blank=True)),
                 (
                     "case",
                     models.ForeignKey(
