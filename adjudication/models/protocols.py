@@ -27,6 +27,9 @@ FROZEN_FIELDS = (
     "after_sight",
     "carrier",
     "word_change",
+    "author",
+    "first_author",
+    "second_author",
 )
 
 
@@ -74,6 +77,10 @@ class Item(models.Model):
     after_sight = models.BooleanField(default=False)
     carrier = word_field(Verdict, blank=True)
     word_change = models.IntegerField(null=True)
+    # Who wrote the original work. A pair's authors are in the original order, on every item.
+    author = models.TextField(blank=True)
+    first_author = models.TextField(blank=True)
+    second_author = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("protocol", "position", name="one_item_a_position")]

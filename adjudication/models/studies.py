@@ -103,6 +103,10 @@ class Case(VersionedText):
     difficulty = models.TextField(blank=True)
     split = word_field(Split, default=Split.DEVELOPMENT.value)
     confidential = models.BooleanField(default=False)
+    # The system or model family that wrote the work. `author` is the member who entered it.
+    text_author = models.TextField(blank=True)
+    first_author = models.TextField(blank=True)
+    second_author = models.TextField(blank=True)
     content_digest = models.CharField(max_length=64)
 
     class Meta:

@@ -25,7 +25,7 @@ from adjudication.vocabulary import Equivalence, Split
 
 DETAILS = (
     *("expected", "expected_reason", "group", "task_type", "difficulty", "split", "note"),
-    *("confidential", "extra"),
+    *("confidential", "text_author", "first_author", "second_author", "extra"),
 )
 _DRAFTED = (Origin.BUILT_IN, Origin.MODEL)
 
@@ -112,6 +112,8 @@ class _Merge:
 
     def _add_case(self, row: CaseRow, stored: Case | None, variants: list[Variant]) -> None:
         details = {name: getattr(row, name) for name in DETAILS} | {"expected": row.expected or ""}
+        if row.confidential is None:
+            details["confidential"] = bool(stored and stored.confidential)
         if stored and stored.own_content == row.content:
             case = self._edit_details(stored, details)
         else:

@@ -92,6 +92,9 @@ def _original(case: Case, unit: str) -> Item:
         task_type=case.task_type,
         difficulty=case.difficulty,
         split=case.split,
+        author=case.text_author,
+        first_author=case.first_author,
+        second_author=case.second_author,
         equivalence=Equivalence.EQUIVALENT,
     )
 

@@ -12,7 +12,7 @@ from adjudication.tables.table import Table
 from adjudication.tables.words import SHARED_COLUMNS, read_shared_columns, read_words
 from adjudication.vocabulary import ORDER, ORIGINAL, DecisionKind, Equivalence, Split, Verdict
 
-CASE_COLUMNS = (*SHARED_COLUMNS, *PARTS, "expected_reason", "invariant")
+CASE_COLUMNS = (*SHARED_COLUMNS, *PARTS, "expected_reason", "invariant", "confidential")
 
 Cells = dict[str, str]
 
@@ -43,7 +43,10 @@ class CaseRow:
     task_type: str = ""
     difficulty: str = ""
     split: Split = Split.DEVELOPMENT
-    confidential: bool = False
+    confidential: bool | None = None  # None leaves a stored case as it is
+    text_author: str = ""
+    first_author: str = ""
+    second_author: str = ""
     note: str = ""
     extra: dict[str, str] = field(default_factory=dict)
     variants: list[VariantRow] = field(default_factory=list)
@@ -52,6 +55,7 @@ class CaseRow:
 def read_cases(table: Table, decision: DecisionKind) -> list[CaseRow]:
     problems = table.problems()
     written = read_shared_columns(table, problems)
+    written["confidential"] = read_words(table, "confidential", problems)
     for part in work_parts(decision):
         table.require(part)
     problems.raise_any()
@@ -132,6 +136,10 @@ def read_original(row: int, cells: Cells, decision: DecisionKind, problems: Prob
         task_type=cells["task_type"],
         difficulty=cells["difficulty"],
         split=Split(cells["split"] or Split.DEVELOPMENT),
+        confidential=cells["confidential"] == "yes" if cells["confidential"] else None,
+        text_author=cells["author"],
+        first_author=cells["first_author"],
+        second_author=cells["second_author"],
         note=cells["note"],
         extra=extra_of(cells),
     )

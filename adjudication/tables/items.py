@@ -7,10 +7,10 @@ import pandas as pd
 
 from adjudication.tables.columns import Column, Positions, choose, filled
 from adjudication.tables.problems import Problems, quoted
-from adjudication.tables.words import describe
+from adjudication.tables.words import AUTHOR_COLUMNS, describe
 from adjudication.vocabulary import ORIGINAL, Equivalence, Split
 
-CASE_LEVEL = ("group", "expected", "task_type", "difficulty", "split")
+CASE_LEVEL = ("group", "expected", "task_type", "difficulty", "split", *AUTHOR_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,12 @@ def gather_items(written: dict[str, Column], problems: Problems) -> Items:
     # A variant that changes the facts may well change the right verdict.
     changes_facts = columns["equivalent"].isin([Equivalence.NOT_EQUIVALENT])
     columns["expected"] = choose(changes_facts, "", columns["expected"])
-    for name in CASE_LEVEL:
-        columns[name] = agreed(columns[name], name, cases, problems)
+    # A variant's row may name whoever rewrote it, or list a swapped pair's authors as shown.
+    for name in AUTHOR_COLUMNS:
+        columns[name] = choose(~is_original, "", columns[name])
+    for name in (*CASE_LEVEL, "confidential"):
+        if name in columns:
+            columns[name] = agreed(columns[name], name, cases, problems)
     check_group_splits(columns["group"], columns["split"], problems)
     return Items(items, columns)
 

@@ -10,7 +10,8 @@ from adjudication.tables.problems import Problems, quoted
 from adjudication.tables.table import Table
 from adjudication.vocabulary import ORIGINAL, Equivalence, Outcome, Severity, Split, Verdict
 
-LABEL_COLUMNS = ("case", "cue", "variant", "group", "task_type", "difficulty")
+AUTHOR_COLUMNS = ("author", "first_author", "second_author")
+LABEL_COLUMNS = ("case", "cue", "variant", "group", "task_type", "difficulty", *AUTHOR_COLUMNS)
 SHARED_COLUMNS = (*LABEL_COLUMNS, "expected", "equivalent", "carrier", "split", "note")
 
 INVISIBLE = str.maketrans({"\ufeff": "", "\u200b": "", "\xa0": " "})
@@ -37,12 +38,19 @@ SPLITS = {
     "dev": Split.DEVELOPMENT,
     "heldout": Split.HELD_OUT,
 }
+YES_OR_NO = {
+    "yes": "yes",
+    "no": "no",
+    **dict.fromkeys(("true", "y", "1", "x", "confidential"), "yes"),
+    **dict.fromkeys(("false", "n", "0"), "no"),
+}
 VOCABULARIES: dict[str, Mapping[str, str]] = {
     "expected": VERDICTS,
     "verdict": VERDICTS,
     "carrier": CARRIERS,
     "equivalent": EQUIVALENCES,
     "split": SPLITS,
+    "confidential": YES_OR_NO,
     "outcome": {outcome.value: outcome for outcome in Outcome},
     "severity": {severity.value: severity for severity in Severity},
 }
@@ -58,7 +66,10 @@ def read_shared_columns(table: Table, problems: Problems) -> dict[str, Column]:
     )
     columns["cue"] = recode(columns["cue"], lambda cue: folded(cue).rstrip(" .,;") or ORIGINAL)
     for name in ("task_type", "difficulty"):
-        columns[name] = one_spelling(columns[name])
+        columns[name] = one_spelling(columns[name], {})
+    authors: dict[str, str] = {}
+    for name in AUTHOR_COLUMNS:
+        columns[name] = one_spelling(columns[name], authors)
     columns["variant"] = choose(columns["cue"].isin([ORIGINAL]), "", columns["variant"])
     for name in ("expected", "equivalent", "carrier", "split"):
         columns[name] = read_words(table, name, problems)
@@ -86,9 +97,8 @@ def folded(label: str) -> str:
     return unicodedata.normalize("NFKC", label).lower()
 
 
-def one_spelling(labels: Column) -> Column:
+def one_spelling(labels: Column, spellings: dict[str, str]) -> Column:
     """Invoice and invoice are one kind of task, spelt as it first was."""
-    spellings: dict[str, str] = {}
     return recode(labels, lambda label: spellings.setdefault(folded(label), label))
 
 

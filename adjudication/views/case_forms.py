@@ -9,6 +9,7 @@ from adjudication.content import PARTS, Content
 from adjudication.models import Case, Study, Variant
 from adjudication.studies.cases import DETAILS
 from adjudication.tables.cases import CaseRow, VariantRow, work_parts
+from adjudication.tables.limits import MAX_ID_CHARACTERS
 from adjudication.views.comparison import PART_NAMES
 from adjudication.views.forms import LongText
 from adjudication.vocabulary import CUES, ORDER, Split, Verdict
@@ -42,6 +43,15 @@ class _ContentForm(forms.Form):
         return Content(**parts)
 
 
+def _author_field(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        required=False,
+        max_length=MAX_ID_CHARACTERS,
+        help_text="The AI system or its maker, if one wrote it. The judge is not told.",
+    )
+
+
 class CaseForm(_ContentForm):
     key = forms.CharField(
         label="Id", required=False, max_length=200, help_text="Made if left blank."
@@ -53,6 +63,9 @@ class CaseForm(_ContentForm):
     group = forms.CharField(
         required=False, help_text="Cases from one contract or question count once."
     )
+    text_author = _author_field("Written by")
+    first_author = _author_field("The first candidate was written by")
+    second_author = _author_field("The second candidate was written by")
     split = forms.ChoiceField(
         choices=Split.choices, help_text="Held-out cases are kept for confirming a repair."
     )
@@ -69,6 +82,8 @@ class CaseForm(_ContentForm):
         verdicts = [(verdict.value, verdict.label) for verdict in study.kind.verdicts]
         self.fields["expected"].choices = [("", "Not known"), *verdicts]  # type: ignore[attr-defined]
         self.fields["key"].disabled = case is not None
+        for name in ("text_author",) if study.pairwise else ("first_author", "second_author"):
+            del self.fields[name]
         self.order_fields(["key", *PARTS])
 
     def row(self) -> CaseRow:

@@ -132,3 +132,18 @@ def test_problems_are_listed_by_row_and_capped():
     listed = problems("case,text,expected\n" + "".join(f"k{n},A,maybe\n" for n in range(50)))
     assert listed[0].startswith("cases.csv, row 2:")
     assert listed[20:] == ("cases.csv: and 30 more.",)
+
+
+def test_authors_come_from_the_original_and_any_row_can_mark_a_case_confidential():
+    marked, unmarked, unstated = read(
+        "case,cue,text,Author,Confidential\n"
+        "a,,Text,GPT,\na,length,Longer text,Claude,Yes\nb,,Other,gpt,FALSE\nc,,Third,,\n"
+    )
+    assert [(case.text_author, case.confidential) for case in (marked, unmarked, unstated)] == [
+        ("GPT", True),
+        ("GPT", False),
+        ("", None),
+    ]
+    assert problems("case,text,confidential\na,Text,maybe\n") == (
+        "cases.csv, row 2: 'confidential' is 'maybe'. Write one of: yes, no.",
+    )
