@@ -1,11 +1,13 @@
 """Fits a table that has other names and words to ours."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from msgspec import Struct
 
 from adjudication.errors import InputError
 from adjudication.tables.columns import Column, column_of, recode
-from adjudication.tables.headers import letters_of
+from adjudication.tables.headers import letters_of, normalise
 from adjudication.tables.problems import quoted
 from adjudication.tables.table import Table
 
@@ -14,12 +16,33 @@ class ColumnMapping(Struct, frozen=True, kw_only=True):
     """
     `columns` gives our name for each of their columns. `values` gives, under our name for a
     column, our word for each of theirs. `number_rows` makes the case ids c1, c2, ... from the
-    row numbers.
+    row numbers. `encoding` names the code page of a text file that is not Unicode.
     """
 
     columns: dict[str, str] = {}
     values: dict[str, dict[str, str]] = {}
     number_rows: bool = False
+    encoding: str = ""
+
+
+def mapping_from_flags(
+    columns: Sequence[str], values: Sequence[str], encoding: str = ""
+) -> ColumnMapping:
+    """From `--column THEIRS=OURS` and `--value COLUMN:THEIRS=OURS`."""
+    names: dict[str, str] = {}
+    words: dict[str, dict[str, str]] = {}
+    for flag in columns:
+        theirs, _, ours = flag.rpartition("=")
+        if not (theirs and ours) or theirs in names:
+            raise InputError(f"--column {flag}: name each of their columns once, as in id=case.")
+        names[theirs] = normalise(ours)
+    for flag in values:
+        column, _, rest = flag.partition(":")
+        theirs, equals, ours = rest.rpartition("=")
+        if not (column and equals):
+            raise InputError(f"--value {flag}: write it as in verdict:1=pass.")
+        words.setdefault(normalise(column), {})[theirs] = ours
+    return ColumnMapping(columns=names, values=words, encoding=encoding)
 
 
 def apply_mapping(table: Table, mapping: ColumnMapping) -> Table:

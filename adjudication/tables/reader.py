@@ -35,7 +35,7 @@ def read_table(
     if table.frame.empty:
         raise InputError(f"{name}: the table has no rows.")
     check_cell_sizes(table)
-    return apply_mapping(table, mapping) if mapping else table
+    return apply_mapping(table, mapping) if mapping and mapping != ColumnMapping() else table
 
 
 def read_grid(data: bytes, name: str, known: Collection[str]) -> Grid:
