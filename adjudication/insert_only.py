@@ -1,29 +1,38 @@
 """Makes the database itself refuse to edit or remove evidence.
 
-The triggers are set after every migration, because SQLite drops them when it rebuilds a table.
+A model asks for this with `INSERT_ONLY = True`. The triggers are set after every migration,
+because SQLite drops them when it rebuilds a table.
 """
 
 from typing import Any
 
+from django.apps import apps
 from django.db import connections, transaction
+from django.db.models import Model
 
-TABLES = [
-    f"adjudication_{model}"
-    for model in (
-        *("protocol", "item", "amendment", "judgeversion", "trial", "request", "attempt"),
-        *("reading", "equivalencedecision", "transitionrecord", "sighting", "event"),
-    )
-]
 _REFUSAL = "'evidence is insert-only'"
 _NO_WORKSPACE_IS_BEING_DELETED = (
     "EXISTS (SELECT 1 FROM adjudication_workspace) "
     "AND NOT EXISTS (SELECT 1 FROM adjudication_workspace WHERE deleting)"
 )
+_EVIDENCE = {
+    *("protocol", "item", "amendment", "judgeversion", "trial", "request", "attempt"),
+    *("reading", "equivalencedecision", "transitionrecord", "sighting", "event"),
+}
+
+
+def protected_models() -> list[type[Model]]:
+    return [
+        model
+        for model in apps.get_models()
+        if getattr(model, "INSERT_ONLY", False) or model._meta.model_name in _EVIDENCE
+    ]
 
 
 def enforce(using: str, **_: Any) -> None:
     connection = connections[using]
-    tables = [table for table in TABLES if table in connection.introspection.table_names()]
+    existing = connection.introspection.table_names()
+    tables = [table for table in _tables() if table in existing]
     with transaction.atomic(using), connection.cursor() as cursor:
         lift(using)
         for statement in _sqlite(tables) if connection.vendor == "sqlite" else _postgresql(tables):
@@ -37,9 +46,13 @@ def lift(using: str, **_: Any) -> None:
         if connection.vendor != "sqlite":
             cursor.execute("DROP FUNCTION IF EXISTS refuse_change CASCADE")
             return
-        for table in TABLES:
+        for table in _tables():
             cursor.execute(f"DROP TRIGGER IF EXISTS {table}_update")
             cursor.execute(f"DROP TRIGGER IF EXISTS {table}_delete")
+
+
+def _tables() -> list[str]:
+    return [model._meta.db_table for model in protected_models()]
 
 
 def _sqlite(tables: list[str]) -> list[str]:

@@ -30,7 +30,7 @@ def migrate() -> None:
 def worker(sweep: Callable[[], None]) -> Iterator[None]:
     """Calls `sweep` as beat would. With Redis, the work itself goes to the deployment's workers."""
     shutting_down.clear()
-    controller = None if settings.REDIS_URL else _start_worker()
+    controller = _start_worker() if settings.EMBEDDED_WORKER else None
     sweeper = threading.Thread(target=_keep_sweeping, args=[sweep], daemon=True)
     sweeper.start()
     try:

@@ -19,4 +19,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 ALLOW_LOOPBACK_JUDGES = True
+EMBEDDED_WORKER = True  # with Redis too, so that tests can reach into it
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
