@@ -5,6 +5,7 @@ from django.db import migrations, models
 
 import adjudication.directions
 import adjudication.models.jobs
+import adjudication.models.monitoring
 import adjudication.models.people
 import adjudication.models.review
 import adjudication.models.runs
@@ -663,6 +664,177 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="SampledCase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("queue_position", models.IntegerField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.item",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sampled_cases",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sampled_cases",
+                        to="adjudication.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Grade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("correction_reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "mark",
+                    models.CharField(
+                        choices=adjudication.models.monitoring.Mark.choices, max_length=20
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("blind", models.BooleanField()),
+                (
+                    "supersedes",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="correction",
+                        to="adjudication.grade",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                (
+                    "sampled",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grades",
+                        to="adjudication.sampledcase",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("every_days", models.FloatField()),
+                ("checks_planned", models.PositiveSmallIntegerField()),
+                ("next_due", models.DateTimeField(db_index=True, null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "baseline",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="schedules",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DriftCheck",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("finding_data", models.JSONField(null=True)),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drift_check",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="adjudication.schedule",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("topic", models.CharField(max_length=100)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("mail_due", models.DateTimeField(db_index=True, null=True)),
+                ("dismissed_at", models.DateTimeField(null=True)),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alerts",
+                        to="adjudication.schedule",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sighting",
             fields=[
                 (
@@ -1139,6 +1311,26 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="grade",
+            constraint=models.UniqueConstraint(
+                models.F("sampled"),
+                condition=models.Q(("supersedes", None)),
+                name="one_first_grade_a_case",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="driftcheck",
+            constraint=models.UniqueConstraint(
+                models.F("schedule"), models.F("number"), name="one_check_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="alert",
+            constraint=models.UniqueConstraint(
+                models.F("schedule"), models.F("topic"), name="one_alert_a_topic"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="sighting",
             constraint=models.UniqueConstraint(
                 models.F("member"), models.F("run"), name="one_sight_of_verdicts"
@@ -1152,6 +1344,12 @@ class Migration(migrations.Migration):
                 models.F("how"),
                 condition=models.Q(("run", None)),
                 name="one_sight_of_held_out",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sampledcase",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("item"), name="one_draw_a_case"
             ),
         ),
         migrations.AddConstraint(
