@@ -49,6 +49,7 @@ class Sheet:
     columns: Sequence[str]
     rows: Rows
     never_cut: bool = False
+    widths: Sequence[int] = ()  # of the first columns, in characters
 
 
 def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
@@ -128,7 +129,9 @@ def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
 def write_sheet(page: Any, sheet: Sheet, header_style: Any) -> None:
     page.freeze_panes(1, 0)
     page.set_row(0, None, header_style)
-    page.set_column(0, len(sheet.columns) - 1, COLUMN_WIDTH)
+    for column in range(len(sheet.columns)):
+        width = sheet.widths[column] if column < len(sheet.widths) else COLUMN_WIDTH
+        page.set_column(column, column, width)
     for row, values in enumerate(chain([sheet.columns], sheet.rows)):
         if row == EXCEL_ROWS:
             raise InputError(f"{sheet.name}: a sheet holds {EXCEL_ROWS:,} rows. Export as CSV.")
