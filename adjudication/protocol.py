@@ -12,7 +12,8 @@ from adjudication.errors import InputError
 from adjudication.judges.config import JudgeConfig, parsing_rule
 from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
 from adjudication.judges.prompts import Criterion, Question
-from adjudication.vocabulary import DecisionKind, Severity, Split, Verdict
+from adjudication.judges.trials import TrialPlan
+from adjudication.vocabulary import ORIGINAL, DecisionKind, Equivalence, Severity, Split, Verdict
 
 MAX_CALLS_PER_ITEM = 100
 MAX_REVIEWERS_PER_PAIR = 5
@@ -99,6 +100,17 @@ class Terms(Struct, frozen=True, kw_only=True):
             scale=settings.scale,
         )
         return replace(rule, version=self.parser_version)
+
+    def plan_for(self, config: JudgeConfig) -> TrialPlan:
+        """Refuses a judge that does not fit these terms."""
+        return TrialPlan(config, self.question(Content()), self.rule_for(config))
+
+
+def trials_for(cue: str, equivalence: str, settings: Settings) -> int:
+    if cue == ORIGINAL:
+        return settings.original_calls
+    provisional = settings.provisional and equivalence == Equivalence.UNRESOLVED
+    return settings.variant_calls if equivalence == Equivalence.EQUIVALENT or provisional else 0
 
 
 def protocol_digest(terms: Mapping[str, object], items: Sequence[Mapping[str, object]]) -> str:

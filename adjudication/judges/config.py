@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from adjudication.errors import InputError
@@ -13,25 +12,31 @@ from adjudication.judges.documents import dig, merged
 from adjudication.judges.parsing import ParsingRule
 from adjudication.judges.placeholders import NAMES, names_in
 from adjudication.judges.presets import PRESETS, Kind, Preset, TokenField
+from adjudication.judges.prompts import DEFAULT_SCALE
+from adjudication.judges.repairs import Repairs, repair_problems
 from adjudication.vocabulary import DecisionKind, Verdict
 
+MAX_FAMILY = 100
 CHAT_SETTINGS = {"model", "temperature", "max_tokens", "structured_output", "prompt", "markers"}
 SETTINGS_OF_KIND = {
-    "openai": {*CHAT_SETTINGS, "seed", "token_field"},
-    "anthropic": CHAT_SETTINGS,
+    "openai": {*CHAT_SETTINGS, "seed", "token_field", "prefill"},
+    "anthropic": {*CHAT_SETTINGS, "prefill"},
     "gemini": {*CHAT_SETTINGS, "seed"},
     "systemone": {"model"},
     "http": {"model", "prompt", "markers", "template", "verdict_path", "reason_path", "labels"},
+    "sheet": {"model", "labels"},
+    "recorded": {"model", "markers"},
 }
 
 
-class JudgeConfig(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class JudgeConfig(Repairs, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Holds no key. A preset's values are copied in, so a stored judge outlives changes to it."""
 
     kind: Kind = "openai"
     preset: str = ""
     url: str = ""
     model: str = ""
+    family: str = ""  # of the model, such as "llama": cases may name the family that wrote them
     temperature: float | None = None
     max_tokens: int | None = None
     token_field: TokenField | None = None
@@ -41,11 +46,11 @@ class JudgeConfig(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     headers: dict[str, str] = {}
     prompt: str = ""
     markers: dict[str, Verdict] = {}
-    both_orders: bool = False
     template: str = ""
     verdict_path: str = ""
     reason_path: str = ""
     labels: dict[str, Verdict] = {}
+    prefill: bool | None = None  # whether a reply can be started for it; None leaves it to be seen
 
     def __post_init__(self) -> None:
         if self.preset:
@@ -53,6 +58,18 @@ class JudgeConfig(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
                 force_setattr(self, name, value)
         if problems := list(_problems(self)):
             raise InputError(*problems)
+
+    @property
+    def callable(self) -> bool:
+        """A vendor's spreadsheet and an imported file are judges that are never called."""
+        return self.kind not in ("sheet", "recorded")
+
+    def check_callable(self) -> None:
+        if not self.callable:
+            raise InputError(
+                "This judge is not called from here. "
+                "Send its vendor a spreadsheet, or import its calls."
+            )
 
 
 def load_config(settings: Mapping[str, object]) -> JudgeConfig:
@@ -85,7 +102,8 @@ def parsing_rule(
         labels=config.labels,
         conflict=conflict,
         threshold=threshold,
-        scale=scale,
+        scale=DEFAULT_SCALE if config.average_orders else scale,
+        of_two="difference" if config.average_orders else None,
     )
 
 
@@ -114,7 +132,10 @@ def _from_preset(config: JudgeConfig, preset: Preset) -> dict[str, object]:
 
 
 def _problems(config: JudgeConfig) -> Iterator[str]:
-    yield from checks.url_problems(config.url)
+    if config.callable:
+        yield from checks.url_problems(config.url)
+    elif config.repairs_in_use:
+        yield "A judge that is not called from here cannot be given repairs."
     yield from checks.header_problems(config.headers)
     yield from checks.extra_body_problems(config.extra_body)
     yield from checks.word_problems("markers", config.markers)
@@ -122,6 +143,11 @@ def _problems(config: JudgeConfig) -> Iterator[str]:
     yield from checks.placeholder_problems("prompt", config.prompt, NAMES)
     yield from checks.number_problems(config.temperature, config.max_tokens, config.seed)
     yield from _kind_problems(config)
+    yield from repair_problems(config)
+    if len(config.family) > MAX_FAMILY:
+        yield f"`family` can have {MAX_FAMILY} characters at most."
+    if config.average_orders and (config.prompt or config.markers or config.kind == "http"):
+        yield "`average_orders` asks for two scores, so it needs a model and the built-in prompt."
     if config.markers and (config.structured_output or config.labels):
         yield "`markers` read free text, so they cannot go with `structured_output` or `labels`."
     if config.preset == "openrouter" and not dig(config.extra_body, "provider", "only"):
@@ -131,7 +157,9 @@ def _problems(config: JudgeConfig) -> Iterator[str]:
 def _kind_problems(config: JudgeConfig) -> Iterator[str]:
     if config.kind == "http":
         yield from checks.template_problems(config.template, (*NAMES, "prompt", "model"))
-    elif not config.model.strip():
+        if config.adds_to_the_rubric and not {"prompt", "rubric"} & names_in(config.template):
+            yield "These repairs add to the rubric, so the `template` needs {rubric} or {prompt}."
+    elif config.callable and not config.model.strip():
         yield "The judge needs a `model`."
     foreign = set().union(*SETTINGS_OF_KIND.values()) - SETTINGS_OF_KIND[config.kind]
     for name in sorted(foreign):
@@ -153,5 +181,6 @@ def _misfits(config: JudgeConfig, decision: DecisionKind) -> Iterator[str]:
             yield f"“{word}” stands for {verdict}, which is not a verdict in this study."
     if config.labels and decision is DecisionKind.SCORE:
         yield "A scored study reads a number, so the judge cannot have `labels`."
-    if config.both_orders and not pairwise:
-        yield "`both_orders` is only for studies that compare two pieces of work."
+    for setting in ("both_orders", "average_orders"):
+        if getattr(config, setting) and not pairwise:
+            yield f"`{setting}` is only for studies that compare two pieces of work."

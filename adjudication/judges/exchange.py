@@ -13,7 +13,14 @@ from adjudication.judges.adapters.base import Adapter, Answer
 from adjudication.judges.config import JudgeConfig
 from adjudication.judges.documents import decode, merged
 from adjudication.judges.failures import Failure, error_in, read_failure
-from adjudication.judges.parsing import UNPARSEABLE, ParsingRule, Reading, read_text, read_value
+from adjudication.judges.parsing import (
+    UNPARSEABLE,
+    ParsingRule,
+    Reading,
+    read_scores,
+    read_text,
+    read_value,
+)
 from adjudication.judges.placeholders import fill, names_in
 from adjudication.judges.prompts import Question
 from adjudication.judges.storable import storable
@@ -118,11 +125,13 @@ def interpret(config: JudgeConfig, response: Response) -> Reply:
 def read_reply(reply: Reply, rule: ParsingRule) -> Reading:
     if reply.outcome is not None:
         return Reading(reply.outcome)
-    if reply.share is not None:
+    if reply.shares:
         lowest, highest = rule.scale or systemone.DEFAULT_SCALE
         # Rounded, so that a score at the threshold does not fall a hair below it.
-        return read_value(round(lowest + reply.share * (highest - lowest), 9), rule)
-    reading = UNPARSEABLE if reply.value is None or rule.markers else read_value(reply.value, rule)
+        scores = [round(lowest + share * (highest - lowest), 9) for share in reply.shares]
+        return read_scores(scores, rule)
+    bare = reply.value is not None and not (rule.markers or rule.of_two)
+    reading = read_value(reply.value, rule) if bare else UNPARSEABLE
     if reading == UNPARSEABLE and not (rule.labels and reply.text.strip()):
         reading = read_text(reply.text, rule)
     return replace(reading, reason=reply.reason) if reply.reason else reading

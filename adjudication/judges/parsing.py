@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from adjudication.judges.embedded_json import Fields, Found, find_objects
 from adjudication.judges.markers import marked_verdicts
+from adjudication.judges.prompts import TWO_SCORES
 from adjudication.judges.reasoning import without_reasoning
 from adjudication.judges.storable import storable
 from adjudication.vocabulary import DecisionKind, Outcome, Verdict
@@ -35,6 +37,8 @@ class ParsingRule(Struct, frozen=True, kw_only=True):
     threshold: float | None = None
     scale: tuple[float, float] | None = None
     labels: dict[str, Verdict] = {}
+    # When two pieces of work are scored in one call: which score, or the first less the second.
+    of_two: Literal["first", "second", "difference"] | None = None
 
 
 class Reading(Struct, frozen=True):
@@ -69,6 +73,22 @@ def read_value(value: object, rule: ParsingRule) -> Reading:
     words = {label.strip().lower(): verdict for label, verdict in rule.labels.items()}
     word = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip().lower()
     return _verdict((words or VERDICT_WORDS).get(word), rule)
+
+
+def read_scores(scores: Sequence[float], rule: ParsingRule) -> Reading:
+    """Reads the one or two scores that the rule expects."""
+    if len(scores) != (2 if rule.of_two else 1):
+        return UNPARSEABLE
+    if rule.of_two == "difference":
+        return by_lead(scores[0] - scores[1])
+    return read_value(scores[1 if rule.of_two == "second" else 0], rule)
+
+
+def by_lead(lead: float) -> Reading:
+    """The verdict on a pair whose first candidate scored `lead` more than its second."""
+    lead = round(lead, 9)
+    verdict = Verdict.FIRST if lead > 0 else Verdict.SECOND if lead < 0 else Verdict.TIE
+    return Reading(Outcome.VERDICT, verdict, lead)
 
 
 def _verdict(verdict: Verdict | None, rule: ParsingRule) -> Reading:
@@ -107,7 +127,17 @@ def _read_json(answer: str, rule: ParsingRule) -> Reading:
     found = find_objects(answer)
     if found is None:
         return UNPARSEABLE
-    key = "score" if rule.decision is DecisionKind.SCORE else "verdict"
+    if not rule.of_two:
+        return _read_key(found, "score" if rule.decision is DecisionKind.SCORE else "verdict", rule)
+    as_score = replace(rule, decision=DecisionKind.SCORE, threshold=0)
+    both = [_read_key(found, key, as_score) for key in TWO_SCORES]
+    for unread in (reading for reading in both if reading.score is None):
+        return unread
+    read = read_scores([each.score for each in both if each.score is not None], rule)
+    return replace(both[0], outcome=read.outcome, verdict=read.verdict, score=read.score)
+
+
+def _read_key(found: Found, key: str, rule: ParsingRule) -> Reading:
     readings = {read_value(value, rule) for fields in found.objects for value in fields.named(key)}
     if len(readings) > 1:
         return AMBIGUOUS

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-Kind = Literal["openai", "anthropic", "gemini", "systemone", "http"]
+Kind = Literal["openai", "anthropic", "gemini", "systemone", "http", "sheet", "recorded"]
 TokenField = Literal["max_tokens", "max_completion_tokens"]
 
 

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from adjudication.judges.trials import Part
 from adjudication.limits import Limits
 from adjudication.models.fields import reference, word_field
 from adjudication.models.judges import JudgeVersion
@@ -20,7 +21,14 @@ class RunState(Word):
     CANCELLED = "cancelled"
 
 
+class Audits(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().filter(probe_data__isnull=True)
+
+
 class Run(models.Model):
+    """A probe is a run too, but only `with_probes` finds it: no report can take it for an audit."""
+
     WORKSPACE = "protocol__study__workspace"
 
     protocol = models.ForeignKey(Protocol, models.CASCADE, related_name="runs")
@@ -29,6 +37,7 @@ class Run(models.Model):
     state = word_field(RunState, db_index=True)
     message = models.TextField(blank=True)  # why it is paused, or what it is waiting for
     limits_data = models.JSONField(default=dict)
+    probe_data = models.JSONField(null=True)
     started_by = reference(Member)
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
@@ -46,10 +55,15 @@ class Run(models.Model):
     woken_at = models.DateTimeField(null=True)
     not_before = models.DateTimeField(default=timezone.now)
 
+    objects = Audits()
+    with_probes = models.Manager["Run"]()
+
     def __str__(self) -> str:
-        return f"Run {self.pk}"
+        return f"{'Probe' if self.probe_data else 'Run'} {self.pk}"
 
     def get_absolute_url(self) -> str:
+        if self.probe_data:
+            return reverse("probe", args=[self.pk])
         return reverse("report" if self.complete else "run", args=[self.pk])
 
     @property
@@ -69,7 +83,7 @@ class Trial(models.Model):
     WORKSPACE = "run__protocol__study__workspace"
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="trials", db_index=False)
-    item = models.ForeignKey(Item, models.CASCADE, related_name="trials", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="trials")
     number = models.PositiveSmallIntegerField()
 
     class Meta:
@@ -95,15 +109,34 @@ class Call(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="calls", db_index=False)
     position = models.PositiveIntegerField()  # in the run's shuffled order
     trial = models.ForeignKey(Trial, models.CASCADE, related_name="calls")
-    swapped = models.BooleanField(default=False)  # the second call of a both-orders trial
+    # Which part of its trial it is: see `Part`.
+    swapped = models.BooleanField(default=False)
+    sample = models.PositiveSmallIntegerField(default=1)
+    criterion = models.TextField(blank=True)
+    style = models.BooleanField(default=False)
+    condition = models.TextField(blank=True)
     # Empty when the call was made elsewhere.
-    request = models.ForeignKey(
-        Request, models.CASCADE, null=True, related_name="+", db_index=False
-    )
+    request = models.ForeignKey(Request, models.CASCADE, null=True, related_name="+")
     done = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("run", "position", name="one_call_a_position")]
+
+    @property
+    def part(self) -> Part:
+        return Part(*(getattr(self, name) for name in Part._fields))
+
+    @property
+    def part_label(self) -> str:
+        """Such as "swapped, Totals, sample 2". Blank for a trial's only call."""
+        words = [
+            "swapped" if self.swapped else "",
+            self.criterion,
+            "style only" if self.style else "",
+            f"sample {self.sample}" if self.sample > 1 else "",
+            self.condition.replace("_", " "),
+        ]
+        return ", ".join(filter(None, words))
 
 
 class Attempt(models.Model):
@@ -128,9 +161,7 @@ class Reading(models.Model):
     WORKSPACE = "call__run__protocol__study__workspace"
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="readings")
-    attempt = models.ForeignKey(
-        Attempt, models.CASCADE, null=True, related_name="+", db_index=False
-    )
+    attempt = models.ForeignKey(Attempt, models.CASCADE, null=True, related_name="+")
     amendment = models.ForeignKey(
         Amendment, models.CASCADE, null=True, related_name="+", db_index=False
     )

@@ -30,6 +30,9 @@ def read_again(
     if not run.complete:
         raise InputError("Only a complete run's replies can be read again.")
     config = run.judge_version.config
+    config.check_callable()
+    if markers and config.average_orders:
+        raise InputError("This judge's replies hold two scores, which markers cannot read.")
     frozen = run.protocol.terms.rule_for(config)
     if misfits := set(markers.values()) - set(frozen.decision.verdicts):
         raise InputError(f"“{misfits.pop()}” is not a verdict in this study.")

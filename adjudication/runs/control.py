@@ -7,7 +7,6 @@ from django.utils import timezone
 from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.judges.config import check_fit
 from adjudication.limits import Limits
 from adjudication.locking import lock
 from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState
@@ -23,7 +22,8 @@ def start_run(
 ) -> Run:
     require(actor, Ability.LEAD)
     limits.check()
-    check_fit(judge_version.config, protocol.terms.decision)
+    judge_version.config.check_callable()
+    protocol.terms.plan_for(judge_version.config)
     lock(protocol.study)
     for earlier in protocol.runs.filter(judge_version=judge_version, state__in=UNFINISHED):
         raise InputError(

@@ -2,27 +2,18 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from django.db.models import Count
 from more_itertools import chunked
 
 from adjudication.errors import InputError
-from adjudication.judges.config import JudgeConfig
-from adjudication.judges.exchange import build_request
+from adjudication.judges.trials import Part
 from adjudication.models import Call, Item, Protocol, Request, Run, Trial
-from adjudication.protocol import Settings, Terms
-from adjudication.vocabulary import ORIGINAL, Equivalence
+from adjudication.protocol import trials_for
 
 MAX_CALLS = 2_000_000
 BATCH = 500
-
-
-def trials_for(cue: str, equivalence: str, settings: Settings) -> int:
-    if cue == ORIGINAL:
-        return settings.original_calls
-    provisional = settings.provisional and equivalence == Equivalence.UNRESOLVED
-    return settings.variant_calls if equivalence == Equivalence.EQUIVALENT or provisional else 0
 
 
 def trials_in(protocol: Protocol) -> int:
@@ -31,24 +22,35 @@ def trials_in(protocol: Protocol) -> int:
 
 
 def plan_calls(run: Run) -> int:
-    terms, config = run.protocol.terms, run.judge_version.config
-    items = run.protocol.items.select_related("case", "variant").order_by("position")
+    terms = run.protocol.terms
+    plan = terms.plan_for(run.judge_version.config)
     counts = {
         pk: trials_for(cue, equivalence, terms.settings)
-        for pk, cue, equivalence in items.values_list("pk", "cue", "equivalence")
+        for pk, cue, equivalence in run.protocol.items.values_list("pk", "cue", "equivalence")
     }
-    orders = [False, True] if config.both_orders else [False]
-    total = sum(counts.values()) * len(orders)
+    return store_calls(run, counts, plan.parts, lambda item, part: plan.request(item.content, part))
+
+
+def store_calls(
+    run: Run,
+    counts: Mapping[int, int],
+    parts: Sequence[Part],
+    request: Callable[[Item, Part], bytes],
+) -> int:
+    """`counts` gives each item's number of trials, by its id. Returns the number of calls."""
+    total = sum(counts.values()) * len(parts)
     if total > MAX_CALLS:
         raise InputError(f"This run would take {total:,} calls, and the limit is {MAX_CALLS:,}.")
     positions = list(range(total))
-    random.Random(terms.settings.seed).shuffle(positions)
+    random.Random(run.protocol.terms.settings.seed).shuffle(positions)
 
     workspace_id = run.protocol.study.workspace_id
-    for batch in chunked((item for item in items.iterator(BATCH) if counts[item.pk]), BATCH):
-        shown = [(item, swapped) for item in batch for swapped in orders]
-        ids = _store_requests(workspace_id, [_request(terms, config, *each) for each in shown])
-        requests = {(item.pk, swapped): pk for (item, swapped), pk in zip(shown, ids, strict=True)}
+    items = run.protocol.items.select_related("case", "variant").order_by("position")
+    called = (item for item in items.iterator(BATCH) if counts.get(item.pk))
+    for batch in chunked(called, max(1, BATCH // len(parts))):
+        shown = [(item, part) for item in batch for part in parts]
+        ids = _store_requests(workspace_id, [request(*each) for each in shown])
+        requests = {(item.pk, part): pk for (item, part), pk in zip(shown, ids, strict=True)}
         trials = Trial.objects.bulk_create(
             Trial(run_id=run.pk, item_id=item.pk, number=number)
             for item in batch
@@ -59,18 +61,13 @@ def plan_calls(run: Run) -> int:
                 run_id=run.pk,
                 position=positions.pop(),
                 trial_id=trial.pk,
-                swapped=swapped,
-                request_id=requests[trial.item_id, swapped],
+                request_id=requests[trial.item_id, part],
+                **part._asdict(),
             )
             for trial in trials
-            for swapped in orders
+            for part in parts
         )
     return total
-
-
-def _request(terms: Terms, config: JudgeConfig, item: Item, swapped: bool) -> bytes:
-    content = item.content.swapped() if swapped else item.content
-    return build_request(config, terms.question(content))
 
 
 def _store_requests(workspace_id: int, bodies: Sequence[bytes]) -> list[int]:

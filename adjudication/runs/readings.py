@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from adjudication.judges import parsing
 from adjudication.judges.exchange import Response
-from adjudication.judges.trials import CallReading, trial_readings
-from adjudication.models import Amendment, Attempt, Reading, Run
+from adjudication.judges.trials import CallReading, Part
+from adjudication.models import Amendment, Attempt, Call, Reading, Run
 from adjudication.vocabulary import Outcome, Verdict
 
 
@@ -43,16 +43,25 @@ def readings_of(run: Run, amendment: Amendment | None = None) -> QuerySet[Readin
     return Reading.objects.filter(call__run=run, amendment=amendment)
 
 
-def trial_results(readings: QuerySet[Reading]) -> Iterator[TrialResult]:
-    place = ("call__trial__item__position", "call__trial__number", "call__swapped")
-    rows = readings.order_by(*place).values_list(*place, "outcome", "verdict", "score")
-    calls = (
-        CallReading(
-            (item, number),
-            swapped,
-            parsing.Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score),
-        )
-        for item, number, swapped, outcome, verdict, score in rows.iterator(5000)
-    )
-    for (item, number), read in trial_readings(calls):
-        yield TrialResult(item, number, read.outcome.value, str(read.verdict or ""), read.score)
+def call_readings(readings: QuerySet[Reading]) -> Iterator[CallReading]:
+    place = ("call__trial__item__position", "call__trial__number")
+    part = [f"call__{name}" for name in Part._fields]
+    rows = readings.order_by(*place).values_list(*place, "outcome", "verdict", "score", *part)
+    for item, number, outcome, verdict, score, *which in rows.iterator(5000):
+        read = parsing.Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score)
+        yield CallReading((item, number), Part(*which), read)
+
+
+def trial_results(readings: QuerySet[Reading], *, style: bool = False) -> Iterator[TrialResult]:
+    """`readings` are of one run. With `style`, what its separate calls on style came to."""
+    for call in Call.objects.filter(pk__in=readings.values("call")[:1]):
+        calls = call_readings(readings)
+        if call.request_id is None:  # made elsewhere, so it is a trial by itself
+            combined: Iterator[tuple[tuple[int, int], parsing.Reading]] = (
+                (each.trial, each.reading) for each in calls
+            )
+        else:
+            plan = call.run.protocol.terms.plan_for(call.run.judge_version.config)
+            combined = plan.trial_readings(calls, style=style)
+        for (item, number), read in combined:
+            yield TrialResult(item, number, read.outcome.value, str(read.verdict or ""), read.score)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from adjudication.judges.adapters.base import Answer, bearer, only_set, stopped
+from adjudication.judges.adapters.base import Answer, bearer, messages, only_set, stopped
 from adjudication.judges.config import JudgeConfig
 from adjudication.judges.documents import dig, list_at, text_at, token_count
-from adjudication.judges.prompts import Question, answer_schema, prompt_text
+from adjudication.judges.prompts import Question, answer_schema
 from adjudication.vocabulary import Outcome
 
 API_VERSION = "2026-10-21"
@@ -34,11 +34,11 @@ def request(config: JudgeConfig, question: Question) -> dict[str, Any]:
     body = {
         "model": config.model,
         "max_tokens": config.max_tokens or DEFAULT_MAX_TOKENS,
-        "messages": [{"role": "user", "content": prompt_text(question, config.prompt)}],
+        "messages": messages(config, question),
         "temperature": config.temperature,
     }
     if config.structured_output:
-        schema = answer_schema(question.decision)
+        schema = answer_schema(question)
         body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
     return only_set(body)
 

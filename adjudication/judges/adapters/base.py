@@ -5,14 +5,15 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from adjudication.judges.config import JudgeConfig
-from adjudication.judges.prompts import Question
+from adjudication.judges.prompts import Question, prompt_text
 from adjudication.vocabulary import Outcome
 
 
 class Answer(Struct, frozen=True, kw_only=True):
     """`outcome` is set when the envelope decides it, and `message` then says why.
 
-    A judge that does not write text gives a bare `value`, or a `share` of the study's scale.
+    A judge that does not write text gives a bare `value`, or `shares` of the scale: one for
+    each piece of work that it scored.
     """
 
     text: str = ""
@@ -22,7 +23,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     input_tokens: int | None = None
     output_tokens: int | None = None
     value: str | float | None = None
-    share: float | None = None
+    shares: tuple[float, ...] = ()
     reason: str = ""
     probabilities: dict[str, float] = {}
 
@@ -41,6 +42,12 @@ class Adapter(Protocol):
 
 def bearer(key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+def messages(config: JudgeConfig, question: Question) -> list[dict[str, str]]:
+    asked = [{"role": "user", "content": prompt_text(question, config.prompt)}]
+    started = [{"role": "assistant", "content": question.prefill}] if question.prefill else []
+    return asked + started
 
 
 def only_set(fields: dict[str, Any]) -> dict[str, Any]:

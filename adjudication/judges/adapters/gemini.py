@@ -37,7 +37,7 @@ def request(config: JudgeConfig, question: Question) -> dict[str, Any]:
     }
     if config.structured_output:
         settings["responseMimeType"] = "application/json"
-        settings["responseJsonSchema"] = answer_schema(question.decision)
+        settings["responseJsonSchema"] = answer_schema(question)
     turn = {"role": "user", "parts": [{"text": prompt_text(question, config.prompt)}]}
     return only_set({"contents": [turn], "generationConfig": only_set(settings) or None})
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from adjudication.judges.adapters.base import Answer, bearer, only_set, stopped
+from adjudication.judges.adapters.base import Answer, bearer, messages, only_set, stopped
 from adjudication.judges.config import JudgeConfig
 from adjudication.judges.documents import dig, list_at, text_at, token_count
-from adjudication.judges.prompts import Question, answer_schema, prompt_text
+from adjudication.judges.prompts import Question, answer_schema
 from adjudication.vocabulary import Outcome
 
 FINISH_OUTCOMES = {
@@ -29,14 +29,16 @@ def headers(key: str) -> dict[str, str]:
 def request(config: JudgeConfig, question: Question) -> dict[str, Any]:
     body: dict[str, Any] = {
         "model": config.model,
-        "messages": [{"role": "user", "content": prompt_text(question, config.prompt)}],
+        "messages": messages(config, question),
         "temperature": config.temperature,
         config.token_field or "max_tokens": config.max_tokens,
         "seed": config.seed,
     }
     if config.structured_output:
-        schema = {"name": "verdict", "strict": True, "schema": answer_schema(question.decision)}
+        schema = {"name": "verdict", "strict": True, "schema": answer_schema(question)}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if question.prefill and config.preset == "vllm":
+        body |= {"continue_final_message": True, "add_generation_prompt": False}
     return only_set(body)
 
 

@@ -13,6 +13,7 @@ from adjudication.vocabulary import DecisionKind, Outcome
 
 # Some of these models see the question's name, so it says nothing about the case.
 QUESTION_NAME = "decision"
+SLOTS = ("first", "second")
 MAX_LEVELS = 10
 DEFAULT_SCALE = (0.0, 1.0)
 CHOICES = {
@@ -33,23 +34,29 @@ def headers(key: str) -> dict[str, str]:
 
 def request(config: JudgeConfig, question: Question) -> dict[str, Any]:
     asked: dict[str, Any] = {"type": "noul", "instructions": instructions(question)}
-    if question.decision is DecisionKind.PAIRWISE:
-        asked |= {"type": "choice", "criteria": CHOICES}
-    elif question.decision is DecisionKind.SCORE:
+    if question.two_scores or question.decision is DecisionKind.SCORE:
         asked |= {"type": "score", "criteria": _levels(*question.scale or DEFAULT_SCALE)}
-    state = shown_parts(question)
-    return {"model": config.model, "state": state, "questions": {QUESTION_NAME: asked}}
+    elif question.decision is DecisionKind.PAIRWISE:
+        asked |= {"type": "choice", "criteria": CHOICES}
+    questions = {QUESTION_NAME: asked}
+    if question.two_scores:
+        questions = {
+            slot: asked | {"instructions": f"{asked['instructions']}\n\nScore the {slot} one."}
+            for slot in SLOTS
+        }
+    return {"model": config.model, "state": shown_parts(question), "questions": questions}
 
 
 def answer(config: JudgeConfig, document: object) -> Answer | None:
     given = dig(document, "answers", QUESTION_NAME)
     readers = {"noul": _yes_or_no, "choice": _choice, "score": _score}
     reader = readers.get(text_at(given, "type"))
-    if reader is None:
+    pair = [dig(document, "answers", slot) for slot in SLOTS]
+    if reader is None and not any(pair):
         return None
     usage = dig(document, "usage")
     return replace(
-        reader(given),
+        reader(given) if reader else _two_scores(pair),
         served_model=text_at(document, "model"),
         input_tokens=token_count(usage, "input_tokens"),
         output_tokens=token_count(usage, "output_tokens"),
@@ -85,7 +92,12 @@ def _score(given: object) -> Answer:
     level = _up_to(top, dig(given, "score"))
     if level is None or top < 1:
         return UNREADABLE
-    return Answer(share=level / top, probabilities=_probabilities(given))
+    return Answer(shares=(level / top,), probabilities=_probabilities(given))
+
+
+def _two_scores(pair: list[object]) -> Answer:
+    shares = tuple(share for given in pair for share in _score(given).shares)
+    return Answer(shares=shares) if len(shares) == len(SLOTS) else UNREADABLE
 
 
 def _probabilities(given: object) -> dict[str, float]:
