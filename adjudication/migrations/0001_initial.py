@@ -10,6 +10,7 @@ import adjudication.models.monitoring
 import adjudication.models.people
 import adjudication.models.review
 import adjudication.models.runs
+import adjudication.models.sheets
 import adjudication.models.studies
 import adjudication.vocabulary
 
@@ -161,6 +162,23 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("deleting", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SheetRow",
+            fields=[
+                (
+                    "call",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sheet_row",
+                        serialize=False,
+                        to="adjudication.call",
+                    ),
+                ),
+                ("wave", models.PositiveSmallIntegerField()),
+                ("code", models.CharField(max_length=20)),
             ],
         ),
         migrations.CreateModel(
@@ -418,6 +436,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("digest", models.CharField(max_length=64)),
                 ("terms_data", models.JSONField()),
+                ("imported", models.BooleanField(default=False)),
                 ("frozen_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "frozen_by",
@@ -673,6 +692,34 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Resubmission",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file_ids", models.JSONField()),
+                (
+                    "of",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="resubmissions",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="resubmission",
+                        to="adjudication.run",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="call",
             name="run",
@@ -694,6 +741,44 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="RunFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wave", models.PositiveSmallIntegerField(default=0)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("name", models.CharField(max_length=200)),
+                ("digest", models.CharField(max_length=64)),
+                ("data", models.BinaryField()),
+                ("cover", models.JSONField(default=dict)),
+                ("warnings", models.JSONField(default=list)),
+                ("rows_json", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="adjudication.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SampledCase",
             fields=[
                 (
@@ -706,7 +791,6 @@ class Migration(migrations.Migration):
                 (
                     "item",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="adjudication.item",
@@ -1055,6 +1139,52 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=adjudication.models.sheets.Purpose.choices, max_length=20
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("data", models.BinaryField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="adjudication.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Variant",
             fields=[
                 (
@@ -1336,6 +1466,12 @@ class Migration(migrations.Migration):
             model_name="reading",
             constraint=models.UniqueConstraint(
                 models.F("call"), condition=models.Q(("amendment", None)), name="one_outcome_a_call"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="runfile",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("wave"), models.F("version"), name="one_file_a_version"
             ),
         ),
         migrations.AddConstraint(
