@@ -40,6 +40,8 @@ class Protocol(models.Model):
     number = models.PositiveIntegerField()
     digest = models.CharField(max_length=64)
     terms_data = models.JSONField()
+    # It came with calls that were made elsewhere, and its cases may have no text to run on.
+    imported = models.BooleanField(default=False)
     frozen_by = reference(Member)
     frozen_at = models.DateTimeField(default=timezone.now)
 
