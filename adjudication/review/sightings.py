@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from adjudication.models import Case, Item, Member, Origin, Run, Sighting, Study, Trial
 
@@ -34,6 +34,16 @@ def may_read_text(actor: Member, case: Case) -> bool:
     if not case.held_out or (case.author_id == actor.pk and case.origin == Origin.FORM):
         return True
     return Sighting.objects.filter(member=actor, study=case.study_id, how=_ASKED).exists()
+
+
+def text_is_readable(actor: Member, case: str = "") -> Q:
+    """`may_read_text` for many rows at once. `case` is their path to it, such as "case__"."""
+    asked = Sighting.objects.filter(member=actor, run=None, how=_ASKED).values("study")
+    return (
+        Q((f"{case}split", "development"))
+        | Q((f"{case}author", actor), (f"{case}origin", Origin.FORM))
+        | Q((f"{case}study__in", asked))
+    )
 
 
 def reveal_held_out(*, actor: Member, study: Study) -> None:
