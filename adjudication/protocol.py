@@ -11,6 +11,7 @@ from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.judges.config import JudgeConfig, parsing_rule
 from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
+from adjudication.judges.probes import Probe, ProbePlan
 from adjudication.judges.prompts import Criterion, Question
 from adjudication.judges.trials import TrialPlan
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Equivalence, Severity, Split, Verdict
@@ -104,6 +105,10 @@ class Terms(Struct, frozen=True, kw_only=True):
     def plan_for(self, config: JudgeConfig) -> TrialPlan:
         """Refuses a judge that does not fit these terms."""
         return TrialPlan(config, self.question(Content()), self.rule_for(config))
+
+    def probe_plan(self, config: JudgeConfig, probe: Probe) -> ProbePlan:
+        plan = self.plan_for(config)
+        return ProbePlan(probe, config, plan.question, plan.rule)
 
 
 def trials_for(cue: str, equivalence: str, settings: Settings) -> int:

@@ -13,7 +13,7 @@ from adjudication.judges.parsing import ParsingRule
 from adjudication.judges.placeholders import NAMES, names_in
 from adjudication.judges.presets import PRESETS, Kind, Preset, TokenField
 from adjudication.judges.prompts import DEFAULT_SCALE
-from adjudication.judges.repairs import Repairs, repair_problems
+from adjudication.judges.repairs import REPAIR_SETTINGS, Repairs, repair_problems
 from adjudication.vocabulary import DecisionKind, Verdict
 
 MAX_FAMILY = 100
@@ -79,6 +79,14 @@ def load_config(settings: Mapping[str, object]) -> JudgeConfig:
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`")
         raise InputError(f"The judge's settings cannot be used: {cause}.") from error
+
+
+def with_repairs(config: JudgeConfig, settings: Mapping[str, object]) -> JudgeConfig:
+    """The same judge with these repair settings. No other setting can be changed this way."""
+    if unknown := sorted(set(settings) - set(REPAIR_SETTINGS)):
+        known = ", ".join(REPAIR_SETTINGS)
+        raise InputError(f"“{unknown[0]}” is not a repair. The repairs are: {known}.")
+    return load_config(msgspec.to_builtins(config) | dict(settings))
 
 
 def check_fit(config: JudgeConfig, decision: DecisionKind) -> None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from adjudication.judges.embedded_json import Fields, Found, find_objects
 from adjudication.judges.markers import marked_verdicts
-from adjudication.judges.prompts import TWO_SCORES
+from adjudication.judges.prompts import TWO_SCORES, answer_key
 from adjudication.judges.reasoning import without_reasoning
 from adjudication.judges.storable import storable
 from adjudication.vocabulary import DecisionKind, Outcome, Verdict
@@ -128,16 +128,17 @@ def _read_json(answer: str, rule: ParsingRule) -> Reading:
     if found is None:
         return UNPARSEABLE
     if not rule.of_two:
-        return _read_key(found, "score" if rule.decision is DecisionKind.SCORE else "verdict", rule)
+        return read_key(found, answer_key(rule.decision), rule)
     as_score = replace(rule, decision=DecisionKind.SCORE, threshold=0)
-    both = [_read_key(found, key, as_score) for key in TWO_SCORES]
+    both = [read_key(found, key, as_score) for key in TWO_SCORES]
     for unread in (reading for reading in both if reading.score is None):
         return unread
     read = read_scores([each.score for each in both if each.score is not None], rule)
     return replace(both[0], outcome=read.outcome, verdict=read.verdict, score=read.score)
 
 
-def _read_key(found: Found, key: str, rule: ParsingRule) -> Reading:
+def read_key(found: Found, key: str, rule: ParsingRule) -> Reading:
+    """The verdict or score under `key`, unless something else in the reply contradicts it."""
     readings = {read_value(value, rule) for fields in found.objects for value in fields.named(key)}
     if len(readings) > 1:
         return AMBIGUOUS

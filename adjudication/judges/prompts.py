@@ -25,10 +25,11 @@ ANSWER = (
     '- "reason": a few sentences that apply the rubric\n'
     '- "failed_criteria": a list of the names of the criteria that {subject} fails, or []\n'
 )
-REASON_LAST = (
+VERDICT_FIRST = (
     "Reply with one JSON object and nothing else. Give these keys, in this order:\n"
     "{decided}\n"
-    '- "reason": one or two sentences that apply the rubric'
+    '- "reason": one or two sentences that apply the rubric\n'
+    '- "final_{key}": your {key} once you have written the reason, which may differ'
 )
 
 
@@ -47,7 +48,7 @@ class Question(Struct, frozen=True):
     guidance: str = ""  # what repairs add to the rubric
     score_each: bool = False  # a pair is given two scores instead of a verdict
     following: Content | None = None  # another case, scored after `content` in the same call
-    prefill: str | None = None  # the reply's start. If set, even to "", the reason comes last
+    prefill: str | None = None  # the reply's start. If set, even to "", the verdict comes first
 
     @property
     def two_scores(self) -> bool:
@@ -93,6 +94,10 @@ def shown_parts(question: Question) -> dict[str, str]:
     if question.decision is DecisionKind.PAIRWISE:
         return parts | {"first": content.first, "second": content.second}
     return parts | {"work": content.text}
+
+
+def answer_key(decision: DecisionKind) -> str:
+    return "score" if decision is DecisionKind.SCORE else "verdict"
 
 
 def answer_schema(question: Question) -> dict[str, Any]:
@@ -153,5 +158,5 @@ def _answer(question: Question) -> str:
     else:
         decided = f'- "score": {score}'
     if question.prefill is not None:
-        return REASON_LAST.format(decided=decided)
+        return VERDICT_FIRST.format(decided=decided, key=answer_key(question.decision))
     return ANSWER.format(subject="the weaker one" if two else "the work") + decided

@@ -83,11 +83,16 @@ class TrialPlan:
         """Every part of an audit's trial is read by the same rule."""
         return read_reply(interpret(self.config, response), self.rule)
 
-    def combine(self, readings: Mapping[Part, Reading], *, style: bool = False) -> Reading:
-        """Samples, then criteria, then orders. If any part has no verdict, the trial has none."""
+    def combine(
+        self, readings: Mapping[Part, Reading], *, style: bool = False, criterion: str = ""
+    ) -> Reading:
+        """Samples, then criteria, then orders. If any part has no verdict, the trial has none.
+
+        `style` gives what the calls on style came to, and `criterion` those on that one alone.
+        """
         if len(self.parts) == 1:
             return readings.get(self.parts[0], NOT_RETURNED)
-        parts = [part for part in self.parts if part.style == style]
+        parts = [p for p in self.parts if p.style == style and criterion in ("", p.criterion)]
         read = [readings.get(part, NOT_RETURNED) for part in parts]
         for failed in (reading for reading in read if reading.verdict is None):
             return failed
@@ -103,11 +108,12 @@ class TrialPlan:
         return Reading(Outcome.VERDICT, by_lead(lead).verdict)
 
     def trial_readings(
-        self, calls: Iterable[CallReading], *, style: bool = False
+        self, calls: Iterable[CallReading], *, style: bool = False, criterion: str = ""
     ) -> Iterator[tuple[tuple[int, int], Reading]]:
         """`calls` come sorted by trial."""
         for trial, its_calls in groupby(calls, attrgetter("trial")):
-            yield trial, self.combine({call.part: call.reading for call in its_calls}, style=style)
+            readings = {call.part: call.reading for call in its_calls}
+            yield trial, self.combine(readings, style=style, criterion=criterion)
 
     def voted(self, samples: Sequence[Reading]) -> Reading:
         """The mean of scores, or the most frequent verdict. Pairs with no single such one tie."""

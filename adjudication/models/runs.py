@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from adjudication.judges.probes import Probe, ProbePlan
 from adjudication.judges.trials import Part
 from adjudication.limits import Limits
 from adjudication.models.fields import reference, word_field
@@ -73,6 +74,11 @@ class Run(models.Model):
     @property
     def limits(self) -> Limits:
         return msgspec.convert(self.limits_data, Limits)
+
+    @property
+    def probe_plan(self) -> ProbePlan:
+        probe = msgspec.convert(self.probe_data, Probe)
+        return self.protocol.terms.probe_plan(self.judge_version.config, probe)
 
     @property
     def label(self) -> str:

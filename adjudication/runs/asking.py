@@ -32,6 +32,7 @@ class Asker:
         self._client = client
         self._config = run.judge_version.config
         self._rule = run.protocol.terms.rule_for(self._config)
+        self._probe = run.probe_plan if run.probe_data else None
         self._doubt = Doubt(answered_before=run.calls_done > 0)
 
     def stop(self, pause_because: str = "") -> None:
@@ -46,13 +47,17 @@ class Asker:
             attempt, reply = await self._attempt(call)
             if reply.disposition is Disposition.ANSWERED:
                 self._doubt.answered(sent_at)
-                self._conclude(attempt, read_reply(reply, self._rule))
+                self._conclude(attempt, self._read(call, reply))
                 self.notice = ""
                 break
             first_failed_at = first_failed_at or time.monotonic()
             throttles += reply.disposition is Disposition.THROTTLED
             faults += reply.disposition is Disposition.RETRY
             rejected = reply.disposition is Disposition.REJECTED
+            if rejected and self._probe and self._probe.is_prefilled(call.condition):
+                # This is how a model without prefill answers, so it is no sign of an outage.
+                self._conclude(attempt, Read(Outcome.PROVIDER_ERROR))
+                break
             if rejected or faults == TRIES:
                 self._doubt.add(Failure(call, attempt, first_failed_at, rejected, reply.message))
                 break
@@ -110,6 +115,11 @@ class Asker:
             self.notice = f"Trying again. {reply.message}"
             self.pacing.hold_all(asked)
             await self._sleep(delay)
+
+    def _read(self, call: OpenCall, reply: Reply) -> Read:
+        if self._probe:
+            return self._probe.read(reply, call.condition)[0]
+        return read_reply(reply, self._rule)
 
     def _conclude(self, attempt: Attempt, read: Read) -> None:
         self.batch.readings.append(reading_row(attempt.call_id, attempt, read))

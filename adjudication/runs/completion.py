@@ -15,7 +15,8 @@ from adjudication.vocabulary import ORIGINAL, Equivalence
 def complete_run(run: Run) -> None:
     run.state, run.message, run.ended_at = RunState.COMPLETE, "", timezone.now()
     run.save(update_fields=["state", "message", "ended_at"])
-    Transition.objects.bulk_create(_transitions(run), 500)
+    if not run.probe_data:
+        Transition.objects.bulk_create(_transitions(run), 500)
 
 
 def _transitions(run: Run) -> Iterator[Transition]:

@@ -52,8 +52,8 @@ def call_readings(readings: QuerySet[Reading]) -> Iterator[CallReading]:
         yield CallReading((item, number), Part(*which), read)
 
 
-def trial_results(readings: QuerySet[Reading], *, style: bool = False) -> Iterator[TrialResult]:
-    """`readings` are of one run. With `style`, what its separate calls on style came to."""
+def trial_results(readings: QuerySet[Reading]) -> Iterator[TrialResult]:
+    """`readings` are of one run."""
     for call in Call.objects.filter(pk__in=readings.values("call")[:1]):
         calls = call_readings(readings)
         if call.request_id is None:  # made elsewhere, so it is a trial by itself
@@ -62,6 +62,6 @@ def trial_results(readings: QuerySet[Reading], *, style: bool = False) -> Iterat
             )
         else:
             plan = call.run.protocol.terms.plan_for(call.run.judge_version.config)
-            combined = plan.trial_readings(calls, style=style)
+            combined = plan.trial_readings(calls)
         for (item, number), read in combined:
             yield TrialResult(item, number, read.outcome.value, str(read.verdict or ""), read.score)
