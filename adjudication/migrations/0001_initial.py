@@ -8,6 +8,7 @@ import adjudication.directions
 import adjudication.models.jobs
 import adjudication.models.monitoring
 import adjudication.models.people
+import adjudication.models.repairs
 import adjudication.models.review
 import adjudication.models.runs
 import adjudication.models.sheets
@@ -750,6 +751,54 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Repair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("targets", models.JSONField()),
+                ("left_out", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                (
+                    "confirms",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="confirmation",
+                        to="adjudication.repair",
+                    ),
+                ),
+                (
+                    "after",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="repairs_tried",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "before",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="repairs",
+                        to="adjudication.run",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="call",
             name="run",
@@ -979,6 +1028,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoredFigures",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("figures_json", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sighting",
             fields=[
                 (
@@ -1076,6 +1147,52 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Exposure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("how", models.TextField()),
+                (
+                    "reach",
+                    models.CharField(
+                        choices=adjudication.models.repairs.Reach.choices, max_length=20
+                    ),
+                ),
+                ("newest_case", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exposures",
+                        to="adjudication.run",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exposures",
+                        to="adjudication.study",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Transition",
@@ -1572,6 +1689,12 @@ class Migration(migrations.Migration):
             model_name="alert",
             constraint=models.UniqueConstraint(
                 models.F("schedule"), models.F("topic"), name="one_alert_a_topic"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="storedfigures",
+            constraint=models.UniqueConstraint(
+                models.F("run"), models.F("name"), name="one_set_of_figures_a_name"
             ),
         ),
         migrations.AddConstraint(
