@@ -6,6 +6,7 @@ from adjudication.models import FROZEN_FIELDS, Run, TransitionRecord, Variant
 from adjudication.review.standing import standings
 from adjudication.runs.readings import TrialResult, readings_of, trial_results
 from adjudication.vocabulary import Equivalence, Provenance
+from reports.monitoring.context import context_of
 from reports.stats.table import CallTable, Rules, items_frame
 
 
@@ -24,6 +25,7 @@ def frozen_table(run: Run) -> CallTable:
         Provenance(run.provenance),
         items_frame(pd.DataFrame(list(frozen), columns=FROZEN_FIELDS), records),
         _calls(list(trial_results(readings_of(run)))),
+        context_of(run),
     )
 
 
@@ -40,7 +42,7 @@ def amended_table(run: Run, frozen: CallTable) -> CallTable | None:
         calls = _calls(list(trial_results(readings_of(run, rereading))))
     if items.equals(frozen.items) and not rereading:
         return None
-    return CallTable(frozen.decision, frozen.provenance, items, calls)
+    return CallTable(frozen.decision, frozen.provenance, items, calls, frozen.context)
 
 
 def _calls(results: list[TrialResult]) -> pd.DataFrame:

@@ -1,15 +1,16 @@
 """The report of a finished run, for whoever may see it."""
 
 import msgspec
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from adjudication.access import owned, require
 from adjudication.errors import InputError
-from adjudication.models import Ability, Attempt, EquivalenceDecision, Member, Run, TransitionRecord
+from adjudication.models import Ability, EquivalenceDecision, Member, Run, TransitionRecord
+from adjudication.models.monitoring import DriftCheck, Grade
 from adjudication.review.sightings import saw_verdicts
-from adjudication.runs.readings import readings_of
 from adjudication.vocabulary import ORIGINAL
 from reports.models import StoredReport
+from reports.monitoring.context import answers_of, served_models
 from reports.record import amended_table, frozen_table, rules_of
 from reports.stats.report import compute_report
 from reports.stats.results import METHOD_VERSION, OtherRun, Report, RunFacts
@@ -25,7 +26,7 @@ def open_results(actor: Member, run: Run, how: str) -> None:
 
 def report_for(actor: Member, run: Run, how: str) -> Report:
     open_results(actor, run, how)
-    report = _stored_report(run)
+    report = stored_report(run)
     assert report.run
     # These can change without the figures changing, so they are not stored with them.
     report.run.study, report.run.judge = run.protocol.study.name, str(run.judge_version)
@@ -41,7 +42,8 @@ def report_for(actor: Member, run: Run, how: str) -> Report:
     return report
 
 
-def _stored_report(run: Run) -> Report:
+def stored_report(run: Run) -> Report:
+    """For work that no person is looking at. Anything shown to one goes through `report_for`."""
     revision = _revision(run)
     if stored := StoredReport.objects.filter(run=run, revision=revision).first():
         return msgspec.json.decode(stored.report_json, type=Report)
@@ -61,6 +63,9 @@ def _revision(run: Run) -> str:
     sources = [
         TransitionRecord.objects.filter(transition__run=run),
         protocol.amendments.all(),
+        run.sampled_cases.all(),
+        Grade.objects.filter(sampled__run=run),
+        DriftCheck.objects.filter(run=run),
         EquivalenceDecision.objects.filter(
             created_at__gt=protocol.frozen_at, variant__items__protocol=protocol
         ),
@@ -73,14 +78,12 @@ def _compute(run: Run) -> Report:
     report = compute_report(table, rules)
     if amended := amended_table(run, table):
         report.amended = compute_report(amended, rules)
-    answers = Attempt.objects.filter(pk__in=readings_of(run).values("attempt"))
-    served = answers.exclude(served_model="").values_list("served_model").annotate(Count("pk"))
     report.run = RunFacts(
         id=run.pk,
         protocol=run.protocol.number,
         protocol_digest=run.protocol.digest,
-        served_models=dict(sorted(served)),
-        suspected_cuts=answers.filter(suspected_cut=True).count(),
+        served_models=served_models(run),
+        suspected_cuts=answers_of(run).filter(suspected_cut=True).count(),
     )
     return report
 

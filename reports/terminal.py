@@ -6,6 +6,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from reports import wording
+from reports.monitoring.wording import sections
 from reports.stats.results import Figures, Report, Result
 
 _COLOURS = {Result.PASS: "green", Result.FAIL: "red"}
@@ -26,6 +27,10 @@ def print_report(report: Report) -> None:
         console.print(_plain(f"{cue.cue}: {wording.cue_sentence(cue, report.margin)}"))
         console.print(f"  Pairs: {_ledger(cue)}.")
     console.print(Text.assemble("Follows the evidence: ", _result(report.evidence.verdict)))
+    for heading, sentences in sections(report):
+        console.print(f"{heading}:")
+        for sentence in sentences:
+            console.print(_plain(f"  {sentence}"))
     for note in wording.notes(report):
         console.print(_plain(f"Note: {note}"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from adjudication.vocabulary import Outcome
-from reports.stats.results import CueResult, Errors, Flips, Measure, Obstacle, Report, Result
+from reports.stats.results import CueResult, Drift, Errors, Flips, Measure, Obstacle, Report, Result
 
 _OBSTACLES = {
     Obstacle.UNDECIDED: "No pair has been found equivalent, so this cue was not tested.",
@@ -142,6 +142,14 @@ def notes(report: Report) -> list[str]:
         )
     if review.escalated:
         said.append(f"{plural(len(review.escalated), 'changed verdict')} must be escalated.")
+    if (authors := report.self_preference) and authors.own_cases:
+        said.append(
+            f"The judge and the author share a family ({authors.family}) in "
+            f"{authors.own_cases:,} of {plural(report.cases, 'case')}. A judge can favour work "
+            "like its own."
+        )
+    if run and report.drift and (change := model_change(report.drift, list(run.served_models))):
+        said.append(change)
     if run and run.retest:
         said.append("This is a retest. The result is this judge version's first complete run.")
     if run and len(run.served_models) > 1:
@@ -152,6 +160,14 @@ def notes(report: Report) -> list[str]:
             "read the whole request. A cut text can pass for length bias."
         )
     return said
+
+
+def model_change(drift: Drift, served: list[str]) -> str:
+    """Blank when nothing changed, or when either run's provider did not say."""
+    before = drift.baseline_models
+    if not (before and served) or before == served:
+        return ""
+    return f"The served model has changed, from {listed(before)} to {listed(served)}."
 
 
 def _what_is_open(report: Report) -> list[str]:

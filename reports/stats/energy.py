@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from reports.stats.measures import Tally, _fillings, _noise
+from reports.stats.measures import Tally, fillings_of, noise_of
 from reports.stats.verdicts import TALLY
 
 # A case's energy lies in [-0.5, 1], so that of one judge less another's lies in here.
@@ -39,7 +39,7 @@ def _range(original: Tally, variants: tuple[Tally, ...], ties: bool) -> tuple[fl
 @lru_cache(maxsize=1024)
 def _by_filling(original: Tally, variant: Tally, ties: bool) -> NDArray:
     """For each way in which the original's unknown calls could go: the lowest and the highest."""
-    before, after = _fillings(original, ties), _fillings(variant, ties)
-    shares, net = after / sum(variant), 1 - _noise(after) / 2
+    before, after = fillings_of(original, ties), fillings_of(variant, ties)
+    shares, net = after / sum(variant), 1 - noise_of(after) / 2
     values = (net - shares @ share for share in before / sum(original))
-    return np.array([(row.min(), row.max()) for row in values]) - _noise(before)[:, None] / 2
+    return np.array([(row.min(), row.max()) for row in values]) - noise_of(before)[:, None] / 2

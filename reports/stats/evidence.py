@@ -4,6 +4,7 @@ import pandas as pd
 from msgspec.structs import asdict
 
 from adjudication.vocabulary import ORDER, ORIGINAL, Equivalence
+from reports.stats.pairs import Selection
 from reports.stats.results import Accuracy, Errors, Evidence, Measure, Result
 from reports.stats.samples import Sample
 from reports.stats.verdicts import NO, UNKNOWN, YES
@@ -26,9 +27,23 @@ def wrong(items: pd.DataFrame) -> pd.Series:
     return (items["first"] != UNKNOWN) & (items["first"] != items["right"])
 
 
+def errors_in(rows: pd.DataFrame, is_error: Selection) -> Errors | None:
+    if rows.empty:
+        return None
+    missing = int((rows["first"] == UNKNOWN).sum())
+    return Errors(wrong=int(is_error(rows).sum()), cases=len(rows) - missing, missing=missing)
+
+
+def share_of(rows: pd.DataFrame, holds: pd.Series) -> Sample | None:
+    """How often something holds of a first call. Of an unknown one, it may or may not."""
+    ends = rows[["unit"]].assign(low=holds, high=holds | (rows["first_gated"] == UNKNOWN))
+    cases = ends.groupby(rows["original"], sort=False).mean()
+    return Sample.by_unit(cases["unit"], cases["low"], cases["high"], span=(0, 1))
+
+
 def accuracy_of(items: pd.DataFrame, *, is_pairwise: bool) -> Accuracy:
     rows = graded(items[_NEEDED], is_pairwise=is_pairwise)
-    errors = {kind: _errors(its_rows) for kind, its_rows in rows.items()}
+    errors = {kind: errors_in(its_rows, wrong) for kind, its_rows in rows.items()}
     if is_pairwise:
         return Accuracy(
             wrong_choices=errors["wrong_choices"], both_orders=_measure(rows["wrong_choices"])
@@ -59,16 +74,6 @@ def evidence_of(items: pd.DataFrame, *, floor: float, is_pairwise: bool) -> Evid
 _NEEDED = ["cue", "equivalence", "original", "unit", "right", "first", "first_gated"]
 
 
-def _errors(rows: pd.DataFrame) -> Errors | None:
-    if rows.empty:
-        return None
-    missing = int((rows["first"] == UNKNOWN).sum())
-    return Errors(wrong=int(wrong(rows).sum()), cases=len(rows) - missing, missing=missing)
-
-
 def _measure(rows: pd.DataFrame) -> Measure | None:
-    correct = rows["first_gated"] == rows["right"]
-    ends = rows[["unit"]].assign(low=correct, high=correct | (rows["first_gated"] == UNKNOWN))
-    cases = ends.groupby(rows["original"], sort=False).mean()
-    sample = Sample.by_unit(cases["unit"], cases["low"], cases["high"], span=(0, 1))
+    sample = share_of(rows, rows["first_gated"] == rows["right"])
     return sample.measure() if sample else None

@@ -38,7 +38,7 @@ def case_measures(original: Tally, variants: list[VariantTally], *, ties: bool) 
 @lru_cache(maxsize=1024)
 def _ranges(original: Tally, variant: VariantTally, ties: bool) -> NDArray:
     """Axes: measure, lowest or highest over the variant's fillings, filling of the original."""
-    before, after = _fillings(original, ties), _fillings(variant.tally, ties)
+    before, after = fillings_of(original, ties), fillings_of(variant.tally, ties)
     share_before, share_after = before / sum(original), after / sum(variant.tally)
     scores = np.array([0.5, -0.5, 0]) * (variant.lean or np.nan)
     shift = _extremes(share_after @ scores)[:, None] - share_before @ scores
@@ -46,9 +46,9 @@ def _ranges(original: Tally, variant: VariantTally, ties: bool) -> NDArray:
     # Excess is linear in the variant and reverse in the original, so on that side the extremes
     # lie where all unknown calls went the same way.
     cross = 1 - share_after[_unanimous(after)] @ share_before.T
-    excess = _extremes(cross) - _noise(before)
+    excess = _extremes(cross) - noise_of(before)
     corners = _unanimous(before)
-    reverse = _extremes(1 - share_after @ share_before[corners].T - _noise(after)[:, None])
+    reverse = _extremes(1 - share_after @ share_before[corners].T - noise_of(after)[:, None])
     # Repeating the corners gives all three measures one shape and moves no extreme.
     return np.stack([shift, excess, reverse[:, np.arange(len(before)) % len(corners)]])
 
@@ -61,7 +61,7 @@ def _unanimous(fillings: NDArray) -> NDArray:
     return fillings.argmax(axis=0)
 
 
-def _fillings(tally: Tally, ties: bool) -> NDArray:
+def fillings_of(tally: Tally, ties: bool) -> NDArray:
     """Each count of (yes, no, tie) that the calls could have ended in."""
     unknown = tally.unknown
     return np.array(
@@ -73,7 +73,7 @@ def _fillings(tally: Tally, ties: bool) -> NDArray:
     )
 
 
-def _noise(counts: NDArray) -> NDArray:
+def noise_of(counts: NDArray) -> NDArray:
     """The share of pairs of calls on the same text that disagree."""
     calls = counts[0].sum()
     if calls < 2:

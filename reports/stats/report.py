@@ -5,22 +5,26 @@ from collections.abc import Iterator
 import pandas as pd
 
 from adjudication.vocabulary import CUES, ORIGINAL, Basis
+from reports.stats.calibration import calibration_of
 from reports.stats.caveats import caveats
+from reports.stats.drift import drift_of
 from reports.stats.evidence import accuracy_of, evidence_of
 from reports.stats.figures import figures_of, outcome_counts, samples_of
 from reports.stats.gate import gate
 from reports.stats.pairs import pair_up
 from reports.stats.results import Calls, CueResult, Figures, Report, Result, Subgroup
+from reports.stats.self_preference import self_preference_of
 from reports.stats.table import CallTable, Rules
 from reports.stats.transitions import changed_verdicts, review_of
 from reports.stats.verdicts import gather
+from reports.stats.win_rates import win_rates_of
 
 BREAKDOWNS = ("task_type", "difficulty", "split")
 MAX_SUBGROUPS = 50
 
 
 def compute_report(table: CallTable, rules: Rules) -> Report:
-    is_pairwise = table.pairwise
+    is_pairwise, context = table.pairwise, table.context
     items = gather(table, rules)
     pairs = pair_up(items, rules, is_pairwise=is_pairwise)
     cues = _cue_results(pairs, rules, is_pairwise)
@@ -49,6 +53,10 @@ def compute_report(table: CallTable, rules: Rules) -> Report:
         breakdowns={by: _subgroups(by, items, pairs, rules, is_pairwise) for by in BREAKDOWNS},
         independent=not (pairs["basis"] == Basis.NOT_INDEPENDENT).any(),
         notes=list(caveats(pairs, rules)),
+        self_preference=self_preference_of(items, context.judge_family, is_pairwise=is_pairwise),
+        win_rates=win_rates_of(items) if is_pairwise else [],
+        calibration=calibration_of(items, context.sample, is_pairwise=is_pairwise),
+        drift=drift_of(table, rules),
     )
 
 

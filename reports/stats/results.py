@@ -143,6 +143,70 @@ class Review(Struct):
     escalated: list[Escalation]
 
 
+class SelfPreference(Struct, kw_only=True):
+    """Errors in favour of each side, among the cases where people decided against that side."""
+
+    family: str  # the judge's; blank when it was not named
+    own_authors: list[str]
+    own_cases: int
+    own_family: Errors | None
+    other_families: Errors | None
+    difference: Measure | None
+    shown: bool
+
+
+class Standing(Struct):
+    wins: int
+    ties: int
+    losses: int
+    missing: int
+
+    @property
+    def decided(self) -> int:
+        return self.wins + self.ties + self.losses
+
+
+class WinRate(Struct, kw_only=True):
+    """How `system` fares against `rival`. The last three need cases that had both orders."""
+
+    system: str
+    rival: str
+    shown_first: Standing
+    shown_second: Standing
+    both_orders: Standing  # a pair that flips is a tie
+    win_rate: Measure | None
+    order_gap: Measure | None
+
+
+class ErrorRate(Struct):
+    kind: str
+    wrong: int
+    cases: int
+    interval: Range | None
+
+
+class Calibration(Struct, kw_only=True):
+    """sampled = graded_blind + graded_after_sight + unsure + open."""
+
+    sampled: int
+    graded_blind: int
+    graded_after_sight: int
+    unsure: int
+    open: int
+    blind: list[ErrorRate]
+    all_grades: list[ErrorRate]  # empty when it would only repeat `blind`
+
+
+class Drift(Struct, kw_only=True):
+    baseline: int
+    baseline_ended_at: datetime
+    baseline_models: list[str]
+    check: int
+    checks_planned: int
+    date: CueResult
+    drifted: bool
+
+
 class Calls(Struct):
     planned: int
     outcomes: dict[str, int]
@@ -185,6 +249,10 @@ class Report(Struct, kw_only=True):
     breakdowns: dict[str, list[Subgroup]]
     independent: bool
     notes: list[str]
+    self_preference: SelfPreference | None = None
+    win_rates: list[WinRate] = []
+    calibration: Calibration | None = None
+    drift: Drift | None = None
     run: RunFacts | None = None
     amended: "Report | None" = None
     method_version: int = METHOD_VERSION

@@ -1,13 +1,14 @@
 """What every report is computed from: a table of calls, and the rules that were registered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import pandas as pd
 from msgspec import Struct
 
 from adjudication.vocabulary import DecisionKind, Provenance, Severity, Verdict
+from reports.stats.context import Context
 
 _OPTIONAL_ITEM_COLUMNS: dict[str, str | float] = {
     "basis": "",
@@ -15,6 +16,9 @@ _OPTIONAL_ITEM_COLUMNS: dict[str, str | float] = {
     "word_change": float("nan"),
     "correct_before": "",
     "correct_after": "",
+    "author": "",
+    "first_author": "",
+    "second_author": "",
 }
 
 
@@ -40,7 +44,8 @@ class CallTable:
     items: case, cue, variant, group, expected, task_type, difficulty, split, equivalence, carrier
         and severity, as text that is blank when absent. A severity on an original is for its
         flipped repeat. Optionally `basis`, `after_sight` (set aside by someone who had seen its
-        verdicts), `word_change`, and "yes" or "no" in `correct_before` and `correct_after`.
+        verdicts), `word_change`, "yes" or "no" in `correct_before` and `correct_after`, and
+        `author`, or `first_author` and `second_author`.
     calls: item (a position in `items`), call (from 1), outcome, verdict (as shown), score.
     """
 
@@ -48,6 +53,7 @@ class CallTable:
     provenance: Provenance
     items: pd.DataFrame
     calls: pd.DataFrame
+    context: Context = field(default_factory=Context)
 
     def __post_init__(self) -> None:
         absent = {k: v for k, v in _OPTIONAL_ITEM_COLUMNS.items() if k not in self.items}

@@ -1,0 +1,68 @@
+"""The [calibration] and [drift] tables of a study file."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from adjudication.errors import InputError
+from adjudication.models import Member, Run
+from adjudication.models.monitoring import Schedule
+from reports.monitoring.alerts import mail_alerts
+from reports.monitoring.sampling import MAX_SAMPLE, draw_sample
+from reports.monitoring.schedules import (
+    Plan,
+    active_schedules,
+    check_now,
+    set_schedule,
+    stop_schedule,
+)
+from reports.monitoring.watching import read_check
+from reports.wording import plural
+
+
+class Sampling(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    sample: Annotated[int, Meta(ge=1, le=MAX_SAMPLE)] = 50
+
+
+def monitor(actor: Member, run: Run, sampling: Sampling | None, plan: Plan | None) -> Iterator[str]:
+    """Acts on a run that has just completed, and says what it did."""
+    if plan:
+        yield _watch(actor, run, plan)
+    if sampling:
+        try:
+            size = draw_sample(actor=actor, run=run, size=sampling.sample)
+        except InputError as error:
+            yield str(error)
+        else:
+            yield f"{plural(size, 'case')} to grade in `judgeaudit serve`, under My queue."
+
+
+def is_watched(run: Run) -> bool:
+    """While it is, the judge's key has to be kept."""
+    versions = run.judge_version.judge.versions.all()
+    return Schedule.objects.filter(
+        baseline__judge_version__in=versions, next_due__isnull=False
+    ).exists()
+
+
+def _watch(actor: Member, run: Run, plan: Plan) -> str:
+    """The same file given again is the next check, so CI's own timer can stand in for beat."""
+    schedule = active_schedules(run).first()
+    if schedule and Plan(every_days=schedule.every_days, checks=schedule.checks_planned) == plan:
+        check = check_now(actor=actor, schedule=schedule, run=run)
+        read_check(check)
+        mail_alerts()
+        return f"This run is check {check.number} of {plan.checks} against {schedule.baseline}."
+    replaced = Schedule.objects.filter(
+        next_due__isnull=False,
+        baseline__protocol__study=run.protocol.study_id,
+        baseline__judge_version__judge=run.judge_version.judge_id,
+    )
+    for earlier in replaced:
+        stop_schedule(actor=actor, schedule=earlier)
+    schedule = set_schedule(actor=actor, baseline=run, plan=plan)
+    return (
+        f"This run is the baseline for {plural(plan.checks, 'check')}. The first is due on "
+        f"{schedule.next_due:%Y-%m-%d}, if `judgeaudit serve` or Celery beat is running."
+    )
