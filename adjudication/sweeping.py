@@ -1,8 +1,10 @@
-from adjudication import jobs
+from adjudication import heartbeats, jobs
 from adjudication.runs import leases
 
 
 def sweep() -> None:
     """Finds all the work that no worker is doing. Beat calls it, or else the embedded worker."""
+    heartbeats.beat(heartbeats.SWEEP)
+    heartbeats.forget_the_silent()
     leases.wake_unattended()
     jobs.wake_unattended()

@@ -1,10 +1,16 @@
+from contextlib import ExitStack
 from typing import Any
 
-from celery import shared_task
-from celery.signals import worker_shutting_down
+from celery import current_app, shared_task
+from celery.signals import worker_ready, worker_shutting_down
+from django.conf import settings
 
-from adjudication import jobs, sweeping
+from adjudication import heartbeats, jobs, sweeping
+from adjudication.broker import SWEEP_SECONDS
+from adjudication.repeating import repeating
 from adjudication.runs import driver
+
+_for_life = ExitStack()
 
 
 @shared_task
@@ -20,6 +26,19 @@ def work_on_job(job_id: int) -> None:
 @shared_task
 def sweep() -> None:
     sweeping.sweep()
+
+
+@worker_ready.connect
+def _start_beating(**_: Any) -> None:
+    _for_life.enter_context(repeating(_beat, SWEEP_SECONDS))
+
+
+def _beat() -> None:
+    heartbeats.beat(heartbeats.this_worker())
+    # Beat has died, or its messages wait behind long runs on every thread.
+    if not heartbeats.swept_lately():
+        for entry in settings.CELERY_BEAT_SCHEDULE.values():
+            current_app.tasks[entry["task"]]()
 
 
 @worker_shutting_down.connect

@@ -1,8 +1,77 @@
+"""How django-allauth behaves here. People join by invitation, and keep the address invited."""
+
+from typing import Any
+
 from allauth.account.adapter import DefaultAccountAdapter
-from django.http import HttpRequest
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from adjudication import encryption
+from adjudication.models import Invitation, User
+from adjudication.people.accounts import log_everywhere
+from adjudication.people.links import usable
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        """People join by invitation."""
         return False
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        return super().authenticate(request, **credentials) if settings.PASSWORD_LOGIN else None
+
+    def is_reauthentication_required(self, *, app: str, **options: Any) -> bool:
+        """Someone with neither a password nor a second factor has nothing to show again."""
+        possible = bool(self.get_reauthentication_methods(self.request.user))
+        return possible and super().is_reauthentication_required(app=app, **options)
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        log_everywhere(user, "logged in")
+        return super().post_login(request, user, **options)
+
+
+class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        """An identity is only ever tied to the account of the address that it has proven."""
+        proven = [address.email for address in sociallogin.email_addresses if address.verified]
+        invited = usable(Invitation).filter(email__in=[email.lower() for email in proven])
+        is_login = sociallogin.state.get("process") == "login"
+        if not (is_login and (sociallogin.is_existing or invited.exists())):
+            refusal = render(request, "people/not_invited.html", {"proven": proven}, status=403)
+            raise ImmediateHttpResponse(refusal)
+
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: SocialLogin) -> bool:
+        return True
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def encrypt(self, text: str) -> str:
+        return encryption.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        return encryption.decrypt(encrypted_text)
+
+    def send_notification_mail(self, template: str, user: User, *rest: Any, **more: Any) -> None:
+        if action := _TWO_FACTOR_EVENTS.get(template):
+            log_everywhere(user, action)
+        super().send_notification_mail(template, user, *rest, **more)
+
+
+_TWO_FACTOR_EVENTS = {
+    "mfa/email/totp_activated": "turned two-factor login on",
+    "mfa/email/totp_deactivated": "turned two-factor login off",
+}
+
+
+def ways_in(request: HttpRequest) -> dict[str, object]:
+    return {
+        "ways_in": {
+            "password": settings.PASSWORD_LOGIN,
+            "provider": settings.OIDC_NAME if settings.OIDC_ISSUER else "",
+            "mail": bool(settings.EMAIL_URL),
+        }
+    }

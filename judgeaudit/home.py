@@ -31,8 +31,15 @@ def generated_key(name: str, size: int = 32) -> str:
         return path.read_text().strip()
 
 
+def keep_keys(name: str, keys: list[str]) -> None:
+    """Replaces the file in one step, so that a crash cannot leave it without any key."""
+    draft = private_file(f"{name}.new")
+    draft.write_text(",".join(keys))
+    draft.replace(home_folder() / name)
+
+
 def move_to_demo_home() -> None:
     """The demo keeps a database and a worker of its own, and touches no deployment's."""
     os.environ["JUDGEAUDIT_HOME"] = str(home_folder() / "demo")
-    for name in ("DATABASE_URL", "REDIS_URL", "JUDGEAUDIT_URL", "EMAIL_URL"):
+    for name in ("DATABASE_URL", "REDIS_URL", "JUDGEAUDIT_URL", "EMAIL_URL", "OIDC_ISSUER"):
         os.environ.pop(name, None)

@@ -1,6 +1,7 @@
 """One machine by default. DATABASE_URL and REDIS_URL make it many. See docs/settings.md."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -9,6 +10,7 @@ import environ
 from adjudication.broker import SWEEP_SECONDS
 from judgeaudit.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from judgeaudit.home import generated_key, home_folder, private_file
+from judgeaudit.logs import OURS
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -17,9 +19,8 @@ PACKAGE = Path(__file__).resolve().parent
 HOME = home_folder()
 
 SECRET_KEY = env.str("SECRET_KEY", "") or generated_key("secret.key", size=48)
-ENCRYPTION_KEYS = env.list("JUDGEAUDIT_ENCRYPTION_KEYS", default=[]) or [
-    generated_key("encryption.key")
-]
+ENCRYPTION_KEYS_GIVEN = env.str("JUDGEAUDIT_ENCRYPTION_KEYS", "")
+ENCRYPTION_KEYS = (ENCRYPTION_KEYS_GIVEN or generated_key("encryption.key")).split(",")
 
 PUBLIC_URL = env.str("JUDGEAUDIT_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
@@ -31,6 +32,8 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = ["^health/"]
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JUDGEAUDIT_PROXIES", int(PUBLIC_URL.startswith("https:")))
 
 ALLOW_PRIVATE_JUDGES = env.bool("JUDGEAUDIT_ALLOW_PRIVATE_JUDGES", False)
 ALLOW_LOOPBACK_JUDGES = False  # `serve` and `demo` turn it on when there is no public address
@@ -53,20 +56,39 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Throttles count here, so that they hold across processes and outlive the broker.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "judgeaudit_cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
 
 REDIS_URL = env.str("REDIS_URL", "")
 EMBEDDED_WORKER = not REDIS_URL
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker outwaits any outage
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 4
 # A message is only ever with a worker that has a thread free for it.
 CELERY_TASK_ACKS_LATE = bool(REDIS_URL)
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "adjudication.tasks.sweep", "schedule": SWEEP_SECONDS}}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: the database knows what is due
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
+    for task in ["adjudication.tasks.sweep"]
+}
 
 INSTALLED_APPS = [
     "judgeaudit",
@@ -81,6 +103,9 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "rest_framework",
     "django_filters",
     "drf_spectacular",
@@ -90,6 +115,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "judgeaudit.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "judgeaudit.middleware.log_request",
+    "judgeaudit.middleware.limit_size",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -116,6 +143,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "adjudication.views.scoping.actor_context",
+                "judgeaudit.accounts.ways_in",
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
@@ -151,15 +179,52 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[judgeaudit] "
+MFA_ADAPTER = "judgeaudit.accounts.TwoFactorAdapter"
+MFA_TOTP_ISSUER = "judgeaudit"
+MFA_TOTP_TOLERANCE = 1
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+
+OIDC_ISSUER = env.str("OIDC_ISSUER", "").rstrip("/")
+OIDC_NAME = env.str("OIDC_NAME", "single sign-on")
+PASSWORD_LOGIN = not (OIDC_ISSUER and env.bool("OIDC_ONLY", False))
+SOCIALACCOUNT_ADAPTER = "judgeaudit.accounts.SingleSignOnAdapter"
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_LOGIN_ON_GET = True  # the content security policy lets no form lead off the site
+if OIDC_ISSUER:
+    _provider = {
+        "provider_id": "sso",
+        "name": OIDC_NAME,
+        "client_id": env.str("OIDC_CLIENT_ID"),
+        "secret": env.str("OIDC_CLIENT_SECRET"),
+        "settings": {
+            "server_url": OIDC_ISSUER,
+            "oauth_pkce_enabled": True,
+            "verified_email": env.bool("OIDC_TRUST_EMAIL", False),
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
 EMAIL_URL = env.str("EMAIL_URL", "")
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("JUDGEAUDIT_FROM_EMAIL", "judgeaudit@localhost")
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"json": {"()": "judgeaudit.logs.JsonFormatter"}, "plain": {}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": env.str("JUDGEAUDIT_LOG_FORMAT", "json"),
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        **{name: {"level": env.str("JUDGEAUDIT_LOG_LEVEL", "WARNING").upper()} for name in OURS},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

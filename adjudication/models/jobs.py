@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 
@@ -24,7 +25,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     state = word_field(JobState, default=JobState.WORKING.value, db_index=True)
     tries = models.PositiveSmallIntegerField(default=0)
-    lease_until = models.DateTimeField(default=timezone.now)
+    lease_until = models.DateTimeField(db_default=Now())  # by the clock that it is compared with
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     message = models.TextField(blank=True)

@@ -111,3 +111,13 @@ class Event(models.Model):
     subject = models.TextField()
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def particulars(self) -> list[tuple[str, object]]:
+        return [
+            (
+                name.replace("_", " "),
+                ", ".join(map(str, value)) if isinstance(value, list) else value,
+            )
+            for name, value in sorted(self.details.items())
+        ]

@@ -14,7 +14,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
 from adjudication.models import Ability, Invitation, Member, Role, Seat, User
-from adjudication.people.accounts import create_user
+from adjudication.people.accounts import LOCAL_EMAIL, create_user
 from adjudication.people.links import issue, use_up
 
 INVITATION_LIFE = timedelta(days=14)
@@ -35,6 +35,8 @@ def roles_to_give(actor: Member) -> list[Role]:
 def invite(*, actor: Member, email: str, role: Role, site_url: str) -> Invited:
     require(actor, Ability.LEAD if role in roles_to_give(actor) else Ability.ADMINISTER)
     email = email.lower()
+    if email == LOCAL_EMAIL:
+        raise InputError(f"{email} is the command line's own address.")
     if actor.workspace.members.filter(user__email=email).exists():
         raise InputError(f"{email} is in this workspace already.")
     invitation = Invitation(workspace=actor.workspace, email=email, role=role, invited_by=actor)
@@ -46,7 +48,7 @@ def invite(*, actor: Member, email: str, role: Role, site_url: str) -> Invited:
 
 @transaction.atomic
 def withdraw_invitation(*, actor: Member, invitation: Invitation) -> None:
-    require(actor, Ability.LEAD)
+    require(actor, Ability.LEAD if invitation.role in roles_to_give(actor) else Ability.ADMINISTER)
     if use_up(invitation):
         log(actor, "withdrew an invitation", Role(invitation.role).label)
 
@@ -58,7 +60,11 @@ def accept_invitation(
     """Whoever invites can read the link, so it never opens an account that exists."""
     if User.objects.filter(email=invitation.email).first() != user:
         raise InputError(f"Log in as {invitation.email} to accept this invitation.")
-    if not invitation.invited_by.can(Ability.LEAD) or not use_up(invitation):
+    if user is None and not settings.PASSWORD_LOGIN:
+        raise InputError(f"Log out, and log in as {invitation.email} to accept this invitation.")
+    inviter = invitation.invited_by
+    still_may = inviter.can(Ability.LEAD) and invitation.role in roles_to_give(inviter)
+    if not (still_may and use_up(invitation)):
         raise InputError("This invitation has been used, or no longer holds.")
     user = user or create_user(email=invitation.email, password=password)
     members = invitation.workspace.members

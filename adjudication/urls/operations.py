@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from adjudication.views import workspace
+
+urlpatterns = [
+    path("workspace/", workspace.audit_log, name="workspace"),
+    path("workspace/workers/", workspace.workers, name="workers"),
+    path("workspaces/<int:pk>/data/", workspace.data, name="workspace-data"),
+    path("workspaces/<int:pk>/export/", workspace.export, name="export-workspace"),
+]

@@ -1,7 +1,8 @@
+from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, password_validation
+from django.contrib.auth import password_validation
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -10,9 +11,10 @@ from django.views.decorators.http import require_POST
 
 from adjudication.models import Ability, Invitation, Member, Role, User, Workspace
 from adjudication.people import members
-from adjudication.people.accounts import create_workspace, rename
+from adjudication.people.accounts import create_workspace, may_create_workspaces, rename
 from adjudication.people.links import hash_token, usable
 from adjudication.validation import convert
+from adjudication.views.accounts import log_in
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import chosen_membership, in_workspace, scoped, user_of
 
@@ -88,7 +90,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if invitation is None:
         return render(request, "people/link_used.html", status=403)
     user = User.objects.filter(email=invitation.email).first()
-    if user and not request.user.is_authenticated:
+    if (user or not settings.PASSWORD_LOGIN) and not request.user.is_authenticated:
         return redirect_to_login(request.path)
     form = JoinForm(posted(request))
     if user:
@@ -99,7 +101,8 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             joined = members.accept_invitation(
                 invitation=invitation, user=known, **form.cleaned_data
             )
-            login(request, joined.user)
+            if not user and joined.user:
+                return log_in(request, joined.user, "/")
             request.session["workspace"] = joined.workspace_id
             return redirect("home")
     return render(request, "people/invitation.html", {"form": form, "invitation": invitation})
@@ -107,13 +110,14 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 def account(request: HttpRequest) -> HttpResponse:
     user, actor = user_of(request), chosen_membership(request)
-    founding = actor is None or "new" in request.GET
+    may_found = may_create_workspaces(user)
+    founding = may_found and (actor is None or "new" in request.GET)
     initial = (
         {"name": actor.name, "workspace": "" if founding else actor.workspace} if actor else {}
     )
     form = NamesForm(posted(request), initial=initial)
     form.fields["workspace"].disabled = not (founding or (actor and actor.can(Ability.ADMINISTER)))
-    if form.is_valid():
+    if (actor or founding) and form.is_valid():
         name, workspace = form.cleaned_data["name"], form.cleaned_data["workspace"]
         if actor is None or founding:
             actor = create_workspace(user=user, name=workspace, owner_name=name)
@@ -123,7 +127,13 @@ def account(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     request.META["judgeaudit.actor"] = actor
     memberships = user.memberships.select_related("workspace").order_by("pk")
-    context = {"form": form, "founding": founding, "memberships": memberships}
+    context = {
+        "form": form,
+        "founding": founding,
+        "may_found": may_found,
+        "memberships": memberships,
+        "two_factor": is_mfa_enabled(user),
+    }
     return render(request, "people/account.html", context)
 
 

@@ -16,5 +16,8 @@ def add_operator_arguments(commands: dict[str, ArgumentParser]) -> None:
     commands["link"].add_argument(
         "--reset-two-factor", action="store_true", help="for someone who has lost their device"
     )
+    commands["link"].add_argument(
+        "--reset-password", action="store_true", help="end their sessions; they set a new one"
+    )
     for name in ("backup", "restore"):
         commands[name].add_argument("file", type=Path, metavar="FILE.zip")

@@ -6,14 +6,17 @@ from contextlib import suppress
 from django.conf import settings
 from waitress.server import create_server
 
+from adjudication import heartbeats
+from adjudication.broker import SWEEP_SECONDS
 from adjudication.errors import InputError
 from adjudication.models import User
 from adjudication.people.accounts import local_owner
 from adjudication.people.links import create_login_link
+from adjudication.repeating import repeating
 from adjudication.sweeping import sweep
-from adjudication.tables.limits import MAX_BYTES
 from judgeaudit import embedded
 from judgeaudit.commands.exits import Exit
+from judgeaudit.middleware import MAX_REQUEST_BYTES
 from judgeaudit.wsgi import application
 
 DEFAULT_PORT = 8000
@@ -49,10 +52,15 @@ def serve(listener: socket.socket, user: User | None, destination: str) -> None:
         application,
         sockets=[listener],
         threads=8,
-        max_request_body_size=MAX_BYTES + 2**20,
+        max_request_body_size=MAX_REQUEST_BYTES,
         clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
     )
     link = login_url(user, listener.getsockname()[1], destination)
     print(f"Open this link, which logs you in once:\n\n    {link}\n\nCtrl-C stops.", flush=True)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), repeating(_beat, SWEEP_SECONDS):
         server.run()
+
+
+def _beat() -> None:
+    if settings.EMBEDDED_WORKER:
+        heartbeats.beat(heartbeats.this_worker())
