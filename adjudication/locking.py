@@ -3,5 +3,5 @@ from django.db.models import Model
 
 def lock(row: Model) -> None:
     """Holds the row until the transaction ends, and brings it up to date."""
-    rows = type(row)._default_manager.select_for_update(no_key=True)
+    rows = type(row)._base_manager.select_for_update(no_key=True)
     row.refresh_from_db(from_queryset=rows)

@@ -20,6 +20,8 @@ from adjudication.tables.reader import read_table
 from adjudication.validation import convert
 from adjudication.vocabulary import DecisionKind, Severity
 from judgeaudit.commands.files import read_file
+from reports.monitoring.schedules import Plan
+from reports.monitoring.study_file import Sampling
 
 
 class _Document(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -32,6 +34,8 @@ class _Document(Struct, kw_only=True, forbid_unknown_fields=True):
     mapping: ColumnMapping | None = None
     protocol: dict[str, Any] = {}
     judge: dict[str, Any]
+    calibration: Sampling | None = None
+    drift: Plan | None = None
 
 
 class _JudgeIdentity(Struct, kw_only=True):

@@ -60,8 +60,8 @@ def _celery_worker():
 def worker(transactional_db, owner, _celery_worker):
     """A real Celery worker in this process. It is idle again before the test's rows go."""
     yield
-    Run.objects.filter(state=RunState.RUNNING).update(state=RunState.CANCELLED)
-    eventually(lambda: not Run.objects.exclude(leased_by="").exists())
+    Run.with_probes.filter(state=RunState.RUNNING).update(state=RunState.CANCELLED)
+    eventually(lambda: not Run.with_probes.exclude(leased_by="").exists())
     eventually(lambda: not Job.objects.filter(state=JobState.WORKING).exists())
 
 

@@ -1,4 +1,4 @@
-from adjudication.models import monitoring, operations, sheets, tokens
+from adjudication.models import monitoring, operations, repairs, sheets, tokens
 from adjudication.models.jobs import Job, JobState
 from adjudication.models.judges import Judge, JudgeVersion
 from adjudication.models.people import (

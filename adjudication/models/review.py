@@ -63,7 +63,7 @@ class Transition(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="transitions")
     run = models.ForeignKey(Run, models.CASCADE, related_name="transitions", db_index=False)
-    item = reference(Item)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="+")
     before = word_field(Verdict)  # for pairs the candidate, not the slot
     after = word_field(Verdict)
     direction = word_field(Direction)
@@ -96,11 +96,12 @@ class TransitionRecord(Statement):
 
 
 class Seat(models.Model):
-    """A person's hold on a pair or a transition, with what they have typed. It is not evidence."""
+    """A person's hold on a piece of work, with what they have typed. It is not evidence."""
 
     member = reference(Member)
     variant = models.ForeignKey(Variant, models.CASCADE, null=True, related_name="seats")
     transition = models.ForeignKey(Transition, models.CASCADE, null=True, related_name="seats")
+    sampled = models.ForeignKey("SampledCase", models.CASCADE, null=True, related_name="seats")
     held_until = models.DateTimeField(default=timezone.now)
     draft = models.JSONField(default=dict)
 
@@ -108,6 +109,7 @@ class Seat(models.Model):
         constraints = [
             models.UniqueConstraint("member", "variant", name="one_seat_a_pair"),
             models.UniqueConstraint("member", "transition", name="one_seat_a_transition"),
+            models.UniqueConstraint("member", "sampled", name="one_seat_a_sampled_case"),
         ]
 
 

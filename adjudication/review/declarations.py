@@ -21,6 +21,8 @@ def declare(
         seen = seen_with_verdicts(actor, ids)
         decisions = []
         for variant, equivalence in batch:
+            if variant.equivalence == equivalence:
+                continue  # an export that comes back must not take the reviewers' place
             undecided = equivalence in (None, Equivalence.UNRESOLVED)
             opinion = Opinion.UNSURE if undecided else Opinion(str(equivalence))
             earlier = last.get(variant.pk)

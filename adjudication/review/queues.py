@@ -1,4 +1,4 @@
-"""Hands out pairs and transitions, each under a hold that expires."""
+"""Hands out pairs, transitions and cases to grade, each under a hold that expires."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -14,9 +14,12 @@ from django.utils import timezone
 
 from adjudication.access import require
 from adjudication.models import Ability, Member, Seat, Study, Transition, TransitionRecord, Variant
+from adjudication.models.monitoring import SampledCase
 from adjudication.review.decisions import own_decisions, works_alone
+from adjudication.review.grades import own_grades, ungraded
 
-W = TypeVar("W", Variant, Transition)
+W = TypeVar("W", Variant, Transition, SampledCase)
+Work = Variant | Transition | SampledCase
 
 HOLD = timedelta(minutes=5)  # an open page renews it
 BREAK = timedelta(minutes=5)  # a longer gap says nothing about a person's pace
@@ -36,6 +39,7 @@ class Progress:
 
 class Queue(ABC, Generic[W]):
     subject: str  # the field by which a seat points at the work
+    noun: str
 
     def __init__(self, actor: Member, study: Study) -> None:
         require(actor, Ability.REVIEW)
@@ -125,7 +129,7 @@ class Queue(ABC, Generic[W]):
 
 
 class PairQueue(Queue[Variant]):
-    subject = "variant"
+    subject, noun = "variant", "pair"
 
     def __init__(self, actor: Member, study: Study) -> None:
         super().__init__(actor, study)
@@ -144,7 +148,7 @@ class PairQueue(Queue[Variant]):
 
 
 class TransitionQueue(Queue[Transition]):
-    subject = "transition"
+    subject, noun = "transition", "changed verdict"
 
     def waiting(self) -> QuerySet[Transition]:
         return self.study.transitions.filter(is_open=True)
@@ -154,4 +158,17 @@ class TransitionQueue(Queue[Transition]):
         return records.filter(transition__study=self.study)
 
     def places(self, work: Transition) -> int:
+        return 1
+
+
+class GradeQueue(Queue[SampledCase]):
+    subject, noun = "sampled", "sampled case"
+
+    def waiting(self) -> QuerySet[SampledCase]:
+        return self.study.sampled_cases.filter(ungraded())
+
+    def first_statements(self) -> QuerySet:
+        return own_grades(self.actor).filter(sampled__study=self.study, supersedes=None)
+
+    def places(self, work: SampledCase) -> int:
         return 1

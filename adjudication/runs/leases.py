@@ -12,6 +12,7 @@ from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from adjudication import jobs
 from adjudication.broker import SWEEP_SECONDS, queue
 from adjudication.models import Attempt, Call, Reading, Run, RunState
 from adjudication.runs.completion import complete_run
@@ -28,6 +29,7 @@ class OpenCall(NamedTuple):
     case_id: int
     earlier_tries: int
     body: bytes
+    condition: str
 
 
 @dataclass
@@ -37,12 +39,12 @@ class Batch:
 
 
 def wake(run_id: int) -> None:
-    Run.objects.filter(pk=run_id).update(woken_at=Now())
+    Run.with_probes.filter(pk=run_id).update(woken_at=Now())
     queue("work_on_run", run_id)
 
 
 def unattended_runs() -> QuerySet[Run]:
-    return Run.objects.filter(state=RunState.RUNNING, lease_until__lte=Now())
+    return Run.with_probes.filter(state=RunState.RUNNING, lease_until__lte=Now())
 
 
 def wake_unattended(**which: int) -> None:
@@ -62,7 +64,7 @@ class Lease:
         free = unattended_runs().filter(pk=run_id)
         if not free.update(lease_token=token, lease_until=Now() + LEASE, leased_by=worker):
             return None
-        run = Run.objects.select_related("protocol", "judge_version__judge").get(pk=run_id)
+        run = Run.with_probes.select_related("protocol", "judge_version__judge").get(pk=run_id)
         return cls(run, token)
 
     def open_call_ids(self) -> list[int]:
@@ -74,9 +76,10 @@ class Lease:
         calls = Call.objects.filter(pk__in=ids)
         tried = Attempt.objects.filter(call__in=ids).values_list("call").annotate(Count("pk"))
         tries = dict(tried)
+        rows = calls.values_list("pk", "trial__item__case", "request__body", "condition")
         loaded = {
-            pk: OpenCall(pk, case_id, tries.get(pk, 0), bytes(body))
-            for pk, case_id, body in calls.values_list("pk", "trial__item__case", "request__body")
+            pk: OpenCall(pk, case_id, tries.get(pk, 0), bytes(body), condition)
+            for pk, case_id, body, condition in rows
         }
         return [loaded[pk] for pk in ids]
 
@@ -100,9 +103,9 @@ class Lease:
         return bool(self._held().filter(state=RunState.RUNNING).update(message=notice))
 
     def others_are_waiting(self) -> bool:
-        """Whether another run has been woken lately, and no worker was free to take it."""
+        """Whether a job, or another run that was woken lately, has found no worker free."""
         lately = timezone.now() - timedelta(seconds=2 * SWEEP_SECONDS)
-        return unattended_runs().filter(woken_at__gt=lately).exists()
+        return unattended_runs().filter(woken_at__gt=lately).exists() or jobs.unattended().exists()
 
     @transaction.atomic
     def release(self, pause_because: str = "") -> None:
@@ -115,9 +118,9 @@ class Lease:
         if run.calls_done == run.calls_planned:
             complete_run(run)
         elif run.state == RunState.RUNNING and pause_because:
-            Run.objects.filter(pk=run.pk).update(state=RunState.PAUSED, message=pause_because)
+            Run.with_probes.filter(pk=run.pk).update(state=RunState.PAUSED, message=pause_because)
         elif run.state == RunState.RUNNING:
             wake(run.pk)
 
     def _held(self) -> QuerySet[Run]:
-        return Run.objects.filter(pk=self.run.pk, lease_token=self.token)
+        return Run.with_probes.filter(pk=self.run.pk, lease_token=self.token)

@@ -5,6 +5,7 @@ from adjudication.views import (
     cases,
     desk,
     drafting,
+    grade_desk,
     jobs,
     pair_desk,
     people,
@@ -48,6 +49,8 @@ urlpatterns = [
     path("pairs/<int:pk>/", pair_desk.pair, name="pair"),
     path("studies/<int:pk>/transitions/next/", desk.next_transition, name="next-transition"),
     path("transitions/<int:pk>/", transition_desk.transition, name="transition"),
+    path("studies/<int:pk>/grades/next/", desk.next_grade, name="next-grade"),
+    path("sampled/<int:pk>/", grade_desk.grade, name="grade"),
     # Protocols and runs
     path("studies/<int:pk>/protocol/", protocols.settings, name="protocol-settings"),
     path("protocols/<int:pk>/", protocols.protocol, name="protocol"),

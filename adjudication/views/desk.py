@@ -1,4 +1,4 @@
-"""What the two queues share: finding the next piece of work, skipping it, and keeping drafts."""
+"""What the queues share: finding the next piece of work, skipping it, and keeping drafts."""
 
 from typing import Any
 
@@ -7,24 +7,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from adjudication.models import Ability, Member, Study, Transition, Variant
+from adjudication.models import Ability, Member, Study
 from adjudication.review.decisions import MAX_REASON, own_decisions, works_alone
-from adjudication.review.queues import PairQueue, Queue, TransitionQueue
+from adjudication.review.queues import GradeQueue, PairQueue, Queue, TransitionQueue, Work
 from adjudication.views.scoping import in_workspace, scoped
 
-_PAGES = {"variant": "pair", "transition": "transition"}
+_PAGES = {"variant": "pair", "transition": "transition", "sampled": "grade"}
 
 
 @in_workspace(Ability.REVIEW)
 def queues(request: HttpRequest, actor: Member) -> HttpResponse:
-    rows = [
-        (study, PairQueue(actor, study).progress(), TransitionQueue(actor, study).progress())
+    kinds = (PairQueue, TransitionQueue, GradeQueue)
+    rows: list[tuple] = [
+        (study, *(kind(actor, study).progress() for kind in kinds))
         for study in actor.workspace.studies.order_by("-pk")
     ]
     context = {
-        "rows": sorted(rows, key=lambda row: not (row[1].left or row[2].left)),
-        "pairs": sum(pairs.left for _, pairs, _ in rows),
-        "changes": sum(changes.left for _, _, changes in rows),
+        "rows": sorted(rows, key=lambda row: not any(queue.left for queue in row[1:])),
+        "pairs": sum(pairs.left for _, pairs, _, _ in rows),
+        "changes": sum(changes.left for _, _, changes, _ in rows),
+        "grades": sum(grades.left for _, _, _, grades in rows),
     }
     return render(request, "review/queues.html", context)
 
@@ -39,8 +41,13 @@ def next_transition(request: HttpRequest, actor: Member, study: Study) -> HttpRe
     return _enter(request, TransitionQueue(actor, study))
 
 
+@scoped(Study, Ability.REVIEW)
+def next_grade(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
+    return _enter(request, GradeQueue(actor, study))
+
+
 def side_action(
-    request: HttpRequest, queue: Queue, work: Variant | Transition, fields: list[str]
+    request: HttpRequest, queue: Queue, work: Work, fields: list[str]
 ) -> HttpResponse | None:
     """Answers a post that only saves the draft or skips; None for any other request."""
     action = request.POST.get("action")
@@ -57,13 +64,13 @@ def side_action(
     return redirect(_url(queue, following) + "#saved")
 
 
-def go_on(queue: Queue, work: Variant | Transition, *, corrected: bool) -> HttpResponse:
+def go_on(queue: Queue, work: Work, *, corrected: bool) -> HttpResponse:
     """After a correction, back to where they were. The fragment lets the page drop its draft."""
     following = queue.resume() if corrected else queue.next(after=work)
     return redirect(_url(queue, following) + "#saved")
 
 
-def desk_context(queue: Queue, work: Variant | Transition) -> dict[str, Any]:
+def desk_context(queue: Queue, work: Work) -> dict[str, Any]:
     previous = queue.previous(before=work)
     return {
         "study": queue.study,
@@ -81,7 +88,7 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     still_open = study.variants.filter(current=True, opinions_wanted__gt=0)
     context: dict[str, Any] = {
         "study": study,
-        "noun": "pair" if of_pairs else "changed verdict",
+        "noun": queue.noun,
         "held": queue.waiting().count(),
         "done": queue.first_statements().count(),
         "for_others": still_open.count() if of_pairs else 0,
@@ -94,6 +101,6 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     return render(request, "review/finished.html", context)
 
 
-def _url(queue: Queue, work: Variant | Transition | None) -> str:
+def _url(queue: Queue, work: Work | None) -> str:
     page = _PAGES[queue.subject]
     return reverse(page, args=[work.pk]) if work else reverse(f"next-{page}", args=[queue.study.pk])

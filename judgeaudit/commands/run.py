@@ -25,6 +25,7 @@ from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import refuse_overwriting
 from judgeaudit.commands.output import show, write_calls
 from judgeaudit.study_file import StudyFile, read_study_file
+from reports.monitoring.study_file import is_watched, monitor
 from reports.record import frozen_table
 from reports.stored import report_for
 
@@ -53,7 +54,10 @@ def main(arguments: Namespace) -> Exit:
         stderr.print(f"{run.message}\nNot measured: an unfinished run has no verdict.")
         stderr.print("Give the same command again to resume.")
         return Exit.PAUSED
-    forget_key(run.judge_version.judge)
+    for sentence in monitor(actor, run, file.document.calibration, file.document.drift):
+        stderr.print(sentence)
+    if not is_watched(run):
+        forget_key(run.judge_version.judge)
     report = report_for(actor, run, "the run command")
     if arguments.calls_out:
         write_calls(arguments.calls_out, frozen_table(run))
