@@ -1475,6 +1475,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "sampled",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="adjudication.sampledcase",
+                    ),
+                ),
+                (
                     "transition",
                     models.ForeignKey(
                         null=True,
@@ -1788,6 +1797,12 @@ class Migration(migrations.Migration):
             model_name="seat",
             constraint=models.UniqueConstraint(
                 models.F("member"), models.F("transition"), name="one_seat_a_transition"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(
+                models.F("member"), models.F("sampled"), name="one_seat_a_sampled_case"
             ),
         ),
         migrations.AddConstraint(
