@@ -24,7 +24,7 @@ _USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 @transaction.atomic
-def create_token(*, actor: Member, name: str, scopes: Collection[Scope], days: int) -> str:
+def create_token(*, actor: Member, name: str, days: int, scopes: Collection[Scope] = ()) -> str:
     """Returns the secret, which nobody can read again."""
     if not 0 < len(name.strip()) <= 200:
         raise InputError("A token needs a name, of 200 characters at most.")

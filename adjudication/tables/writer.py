@@ -5,8 +5,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from itertools import chain, islice
@@ -28,6 +28,11 @@ EXCEL_CELL_UNITS = 32_767
 EXCEL_EXACT_INTEGERS = 10**15
 CUT_MARK = " [cut: the JSON Lines export has the whole text]"
 SURROGATE = re.compile("[\ud800-\udfff]")
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/jsonl",
+}
 
 Rows = Iterable[Sequence[object]]
 Plain = str | int | float | None
@@ -50,6 +55,8 @@ class Sheet:
     rows: Rows
     never_cut: bool = False
     widths: Sequence[int] = ()  # of the first columns, in characters
+    wrap: bool = False
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)  # drop-downs, by column
 
 
 def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
@@ -122,16 +129,25 @@ def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
         book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         bold = book.add_format({"bold": True})
         for sheet in sheets:
-            write_sheet(book.add_worksheet(sheet.name), sheet, bold)
+            page = book.add_worksheet(sheet.name)
+            wrapped = book.add_format({"text_wrap": True, "valign": "top"}) if sheet.wrap else None
+            lay_out(page, sheet, bold, wrapped)
+            write_sheet(page, sheet)
         book.close()
 
 
-def write_sheet(page: Any, sheet: Sheet, header_style: Any) -> None:
+def lay_out(page: Any, sheet: Sheet, header_style: Any, cell_style: Any) -> None:
     page.freeze_panes(1, 0)
     page.set_row(0, None, header_style)
-    for column in range(len(sheet.columns)):
+    for column, name in enumerate(sheet.columns):
         width = sheet.widths[column] if column < len(sheet.widths) else COLUMN_WIDTH
-        page.set_column(column, column, width)
+        page.set_column(column, column, width, cell_style)
+        if name in sheet.choices:
+            offer = {"validate": "list", "source": list(sheet.choices[name]), "show_error": False}
+            page.data_validation(1, column, EXCEL_ROWS - 1, column, offer)
+
+
+def write_sheet(page: Any, sheet: Sheet) -> None:
     for row, values in enumerate(chain([sheet.columns], sheet.rows)):
         if row == EXCEL_ROWS:
             raise InputError(f"{sheet.name}: a sheet holds {EXCEL_ROWS:,} rows. Export as CSV.")

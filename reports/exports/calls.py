@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from adjudication.tables.words import AUTHOR_COLUMNS
 from adjudication.vocabulary import ORIGINAL, Equivalence
 from reports.stats.table import CallTable
 
 _OF_ITEM = ["case", "cue", "variant", "group", "expected", "equivalent", "carrier", "task_type"]
-_OF_ITEM += ["difficulty", "split", "severity", "rationale", "note"]
-_DECLARED = {
+_OF_ITEM += ["difficulty", "split", *AUTHOR_COLUMNS, "severity", "rationale", "note"]
+DECLARED = {
     Equivalence.EQUIVALENT: "yes",
     Equivalence.NOT_EQUIVALENT: "no",
     Equivalence.INPUT_DEFECT: "defect",
@@ -19,7 +20,7 @@ _DECLARED = {
 
 def records_frame(table: CallTable) -> pd.DataFrame:
     items = table.items
-    declared = items["equivalence"].astype(str).map(_DECLARED).mask(items["cue"] == ORIGINAL, "")
+    declared = items["equivalence"].astype(str).map(DECLARED).mask(items["cue"] == ORIGINAL, "")
     described = items.assign(equivalent=declared).filter(_OF_ITEM)
     rows = described.iloc[table.calls["item"]].reset_index(drop=True)
     calls = table.calls.drop(columns="item").reset_index(drop=True)

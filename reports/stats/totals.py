@@ -19,7 +19,9 @@ class Totals(Struct, kw_only=True):
     interval: Range | None = None
 
 
-def from_totals(*, cases: int, variant_flips: int | None, repeat_flips: int | None) -> Totals:
+def from_totals(
+    *, cases: int, variant_flips: int | None = None, repeat_flips: int | None = None
+) -> Totals:
     if not 1 <= cases <= MAX_CASES:
         raise InputError(f"The number of cases must be from 1 to {MAX_CASES:,}.")
     for flips in (variant_flips, repeat_flips):

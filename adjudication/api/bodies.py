@@ -1,0 +1,50 @@
+"""A request's body is a typed record, read strictly: "5" is not 5, and a typo is an error."""
+
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+from rest_framework.exceptions import ParseError, UnsupportedMediaType
+from rest_framework.request import Request
+
+from adjudication.tables.limits import MAX_CELL_CHARACTERS, MAX_ID_CHARACTERS
+
+S = TypeVar("S", bound=Struct)
+
+MAX_ID = 2**63 - 1
+
+Id = Annotated[int, Meta(ge=1, le=MAX_ID)]
+Label = Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)]
+Text = Annotated[str, Meta(max_length=MAX_CELL_CHARACTERS)]
+
+
+class Body(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+def read_body(request: Request, kind: type[S]) -> S:
+    data = request.body
+    if data and request.content_type.partition(";")[0].strip().lower() != "application/json":
+        raise UnsupportedMediaType(request.content_type, "Send the body as application/json.")
+    if rb"\u0000" in data.replace(rb"\\", b""):
+        raise ParseError("A text cannot hold a NUL character.")
+    try:
+        return msgspec.json.decode(data or b"{}", type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ParseError(f"{str(error).replace('`$.', '`')}.") from error
+    except RecursionError as error:
+        raise ParseError("The body is nested too deeply.") from error
+
+
+def changes_to(kind: type[Struct], name: str, **types: object) -> Any:
+    """The body of a PATCH: any of the fields of `kind`, with `types` in place of theirs."""
+    fields: list[Any] = [
+        (field.name, types.get(field.name, field.type) | UnsetType, UNSET)
+        for field in msgspec.structs.fields(kind)
+    ]
+    return msgspec.defstruct(name, fields, bases=(Body,), module=kind.__module__)
+
+
+def given(changes: Struct) -> dict[str, Any]:
+    fields = msgspec.structs.asdict(changes)
+    return {name: value for name, value in fields.items() if value is not UNSET}
