@@ -1,12 +1,11 @@
 from contextlib import ExitStack
 from typing import Any
 
-from celery import current_app, shared_task
+from celery import shared_task
 from celery.signals import worker_ready, worker_shutting_down
-from django.conf import settings
 
 from adjudication import heartbeats, jobs, sweeping
-from adjudication.broker import SWEEP_SECONDS
+from adjudication.broker import SWEEP_SECONDS, stand_in_for_beat
 from adjudication.repeating import repeating
 from adjudication.runs import driver
 
@@ -37,8 +36,7 @@ def _beat() -> None:
     heartbeats.beat(heartbeats.this_worker())
     # Beat has died, or its messages wait behind long runs on every thread.
     if not heartbeats.swept_lately():
-        for entry in settings.CELERY_BEAT_SCHEDULE.values():
-            current_app.tasks[entry["task"]]()
+        stand_in_for_beat()
 
 
 @worker_shutting_down.connect

@@ -5,9 +5,12 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.models import Authenticator
+from allauth.mfa.signals import authenticator_added, authenticator_removed
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -55,23 +58,19 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     def decrypt(self, encrypted_text: str) -> str:
         return encryption.decrypt(encrypted_text)
 
-    def send_notification_mail(self, template: str, user: User, *rest: Any, **more: Any) -> None:
-        if action := _TWO_FACTOR_EVENTS.get(template):
-            log_everywhere(user, action)
-        super().send_notification_mail(template, user, *rest, **more)
 
-
-_TWO_FACTOR_EVENTS = {
-    "mfa/email/totp_activated": "turned two-factor login on",
-    "mfa/email/totp_deactivated": "turned two-factor login off",
-}
+@receiver([authenticator_added, authenticator_removed])
+def _log_two_factor(signal: object, user: User, authenticator: Authenticator, **_: Any) -> None:
+    if authenticator.type == Authenticator.Type.TOTP:
+        state = "on" if signal is authenticator_added else "off"
+        log_everywhere(user, f"turned two-factor login {state}")
 
 
 def ways_in(request: HttpRequest) -> dict[str, object]:
     return {
         "ways_in": {
             "password": settings.PASSWORD_LOGIN,
-            "provider": settings.OIDC_NAME if settings.OIDC_ISSUER else "",
+            "provider": settings.SIGN_ON_NAME,
             "mail": bool(settings.EMAIL_URL),
         }
     }

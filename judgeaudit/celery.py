@@ -4,6 +4,8 @@ from celery import Celery
 from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "judgeaudit.settings")
+# Django's checks load every page, which no worker needs.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 app = Celery("judgeaudit")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -26,6 +26,7 @@ def migrate() -> None:
 def worker(sweep: Callable[[], None]) -> Iterator[None]:
     """Calls `sweep` as beat would. With Redis, the work itself goes to the deployment's workers."""
     shutting_down.clear()
+    app.loader.import_default_modules()
     controller = _start_worker() if settings.EMBEDDED_WORKER else None
     try:
         with repeating(sweep, SWEEP_SECONDS):

@@ -34,7 +34,7 @@ class JsonFormatter(logging.Formatter):
                 f"{frame.f_code.co_filename}:{number} in {frame.f_code.co_name}"
                 for frame, number in traceback.walk_tb(trace)
             ]
-        return json.dumps(line)
+        return json.dumps(line, ensure_ascii=False)
 
 
 def route_of(request: object) -> str | None:

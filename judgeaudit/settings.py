@@ -11,6 +11,7 @@ from adjudication.broker import SWEEP_SECONDS
 from judgeaudit.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from judgeaudit.home import generated_key, home_folder, private_file
 from judgeaudit.logs import OURS
+from judgeaudit.sign_on_settings import sign_on_settings
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -87,7 +88,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: the database knows what is due
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": SWEEP_SECONDS, "options": {"expires": 2 * SWEEP_SECONDS}}
-    for task in ["adjudication.tasks.sweep"]
+    for task in ["adjudication.tasks.sweep", "reports.tasks.keep_schedules"]
 }
 
 INSTALLED_APPS = [
@@ -186,25 +187,13 @@ MFA_TOTP_ISSUER = "judgeaudit"
 MFA_TOTP_TOLERANCE = 1
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
-OIDC_ISSUER = env.str("OIDC_ISSUER", "").rstrip("/")
-OIDC_NAME = env.str("OIDC_NAME", "single sign-on")
-PASSWORD_LOGIN = not (OIDC_ISSUER and env.bool("OIDC_ONLY", False))
+_sign_on = sign_on_settings(env)
+SIGN_ON_NAME: str = _sign_on["SIGN_ON_NAME"]
+PASSWORD_LOGIN: bool = _sign_on["PASSWORD_LOGIN"]
+SOCIALACCOUNT_PROVIDERS = _sign_on.get("SOCIALACCOUNT_PROVIDERS", {})
 SOCIALACCOUNT_ADAPTER = "judgeaudit.accounts.SingleSignOnAdapter"
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 SOCIALACCOUNT_LOGIN_ON_GET = True  # the content security policy lets no form lead off the site
-if OIDC_ISSUER:
-    _provider = {
-        "provider_id": "sso",
-        "name": OIDC_NAME,
-        "client_id": env.str("OIDC_CLIENT_ID"),
-        "secret": env.str("OIDC_CLIENT_SECRET"),
-        "settings": {
-            "server_url": OIDC_ISSUER,
-            "oauth_pkce_enabled": True,
-            "verified_email": env.bool("OIDC_TRUST_EMAIL", False),
-        },
-    }
-    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 
 EMAIL_URL = env.str("EMAIL_URL", "")
 vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))

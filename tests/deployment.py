@@ -23,7 +23,7 @@ class Deployment:
         port = free_port()
         self.folder, self.url = Path(folder), f"http://127.0.0.1:{port}"
         self.processes = []
-        own = ("DJANGO_", "JUDGEAUDIT_", "OIDC_")
+        own = ("DJANGO_", "JUDGEAUDIT_", "OIDC_", "CELERY_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(own)}
         self.env |= {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),

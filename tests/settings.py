@@ -9,6 +9,7 @@ os.environ["JUDGEAUDIT_HOME"] = tempfile.mkdtemp(prefix="judgeaudit-tests-")
 atexit.register(shutil.rmtree, os.environ["JUDGEAUDIT_HOME"], ignore_errors=True)
 for name in ("DATABASE_URL", "REDIS_URL", "JUDGEAUDIT_URL", "EMAIL_URL", "OIDC_ISSUER"):
     os.environ[name] = os.environ.get(f"TEST_{name}", "")
+os.environ["JUDGEAUDIT_LOG_FORMAT"] = "plain"
 os.environ["JUDGEAUDIT_RETRY_DELAY"] = "0.001"
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 

@@ -16,6 +16,7 @@ from adjudication.locking import lock
 from adjudication.models import Ability, Invitation, Member, Role, Seat, User
 from adjudication.people.accounts import LOCAL_EMAIL, create_user
 from adjudication.people.links import issue, use_up
+from adjudication.people.tokens import revoke_all
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -99,6 +100,7 @@ def remove_member(*, actor: Member, member: Member, anonymise: bool = False) -> 
     if anonymise:
         member.name, member.former_user = f"Former member {member.pk}", None
     member.save()
+    revoke_all(member)
     Seat.objects.filter(member=member).delete()
     log(actor, "anonymised someone" if anonymise else "removed someone", f"Person {member.pk}")
 

@@ -7,13 +7,12 @@ from django.conf import settings
 from waitress.server import create_server
 
 from adjudication import heartbeats
-from adjudication.broker import SWEEP_SECONDS
+from adjudication.broker import SWEEP_SECONDS, stand_in_for_beat
 from adjudication.errors import InputError
 from adjudication.models import User
 from adjudication.people.accounts import local_owner
 from adjudication.people.links import create_login_link
 from adjudication.repeating import repeating
-from adjudication.sweeping import sweep
 from judgeaudit import embedded
 from judgeaudit.commands.exits import Exit
 from judgeaudit.middleware import MAX_REQUEST_BYTES
@@ -24,7 +23,7 @@ DEFAULT_PORT = 8000
 
 def main(arguments: Namespace) -> Exit:
     listener = prepare(arguments.port)
-    with embedded.worker(sweep):
+    with embedded.worker(stand_in_for_beat):
         serve(listener, local_owner().user, "/")
     return Exit.OK
 
