@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ),
                 ("issued_at", models.DateTimeField()),
                 ("unchecked", models.JSONField(default=list)),
+                ("foreign_documents", models.JSONField(default=list)),
                 ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "added_by",
