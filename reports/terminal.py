@@ -6,6 +6,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from reports import wording
+from reports.cells import ledger, plain
 from reports.monitoring.wording import sections
 from reports.stats.results import Figures, Report, Result
 
@@ -15,30 +16,30 @@ _COLOURS = {Result.PASS: "green", Result.FAIL: "red"}
 def print_report(report: Report) -> None:
     # With markup off, nothing in a cue's or a case's name can restyle the output.
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    console.print(Text.assemble(_result(report.verdict), " ", _plain(wording.headline(report))))
+    console.print(Text.assemble(_result(report.verdict), " ", plain(wording.headline(report))))
     for sentence in (wording.errors_sentence, wording.scope_sentence, wording.calls_sentence):
-        console.print(_plain(sentence(report)))
+        console.print(plain(sentence(report)))
     if report.cues:
         for table in (_counts(report), _measures(report)):
             console.print()
             console.print(table, soft_wrap=False)
     console.print()
     for cue in report.cues:
-        console.print(_plain(f"{cue.cue}: {wording.cue_sentence(cue, report.margin)}"))
-        console.print(f"  Pairs: {_ledger(cue)}.")
+        console.print(plain(f"{cue.cue}: {wording.cue_sentence(cue, report.margin)}"))
+        console.print(f"  Pairs: {ledger(cue)}.")
     console.print(Text.assemble("Follows the evidence: ", _result(report.evidence.verdict)))
     for heading, sentences in sections(report):
         console.print(f"{heading}:")
         for sentence in sentences:
-            console.print(_plain(f"  {sentence}"))
+            console.print(plain(f"  {sentence}"))
     for note in wording.notes(report):
-        console.print(_plain(f"Note: {note}"))
+        console.print(plain(f"Note: {note}"))
 
 
 def _counts(report: Report) -> Table:
     table = _table("Cue", "Units", "Changed with cue", "On a repeat", "Points more", "Result")
     for cue in report.cues:
-        table.add_row(_plain(cue.cue), *_count_cells(cue), _result(cue.verdict))
+        table.add_row(plain(cue.cue), *_count_cells(cue), _result(cue.verdict))
         if cue.provisional:
             table.add_row("  provisional", *_count_cells(cue.provisional), "not gated")
     return table
@@ -62,7 +63,7 @@ def _measures(report: Report) -> Table:
             else "not measured"
             for measure in (cue.shift, cue.excess, cue.reverse)
         ]
-        table.add_row(_plain(cue.cue), *cells)
+        table.add_row(plain(cue.cue), *cells)
     return table
 
 
@@ -71,15 +72,5 @@ def _table(first: str, *others: str) -> Table:
     return Table(Column(first, overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False)
 
 
-def _ledger(figures: Figures) -> str:
-    planned, *lines = (f"{n:,} {name.replace('_', ' ')}" for name, n in figures.ledger.items() if n)
-    return f"{planned} = {' + '.join(lines)}"
-
-
 def _result(result: Result) -> Text:
     return Text(result.label.upper(), style=f"bold {_COLOURS.get(result, 'yellow')}")
-
-
-def _plain(text: str) -> str:
-    """A name from a file must not reach the terminal as a control sequence."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

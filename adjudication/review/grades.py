@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from adjudication.access import owned, require
+from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.locking import lock
 from adjudication.models import Ability, Member, Seat, Sighting
@@ -20,21 +21,27 @@ def marks_for(sampled: SampledCase) -> list[Mark]:
 def is_blind(actor: Member, sampled: SampledCase) -> bool:
     """Another run's verdict on the same case would sway a grader as much as this run's."""
     seen = Sighting.objects.filter(member=actor, study=sampled.study_id, run__isnull=False)
-    return not seen.filter(run__protocol__items__case=sampled.item.case_id).exists()
+    versions = sampled.study.cases.filter(key=sampled.item.case_key)
+    return not seen.filter(run__protocol__items__case__in=versions).exists()
 
 
 def own_grades(actor: Member) -> QuerySet[Grade]:
     return owned(actor, Grade).filter(author=actor)
 
 
+def visible_grades(actor: Member) -> QuerySet[Grade]:
+    return owned(actor, Grade) if actor.can(Ability.READ_RESULTS) else own_grades(actor)
+
+
 def ungraded() -> Q:
     return Q(~Exists(Grade.objects.filter(sampled=OuterRef("pk"))))
 
 
-def open_sampled_case(actor: Member, sampled: SampledCase) -> None:
+def open_sampled_case(actor: Member, sampled: SampledCase) -> Content:
     require(actor, Ability.REVIEW)
     if sampled.item.split == Split.HELD_OUT:
         saw_held_out(actor, sampled.study, "graded a sample")
+    return sampled.item.content
 
 
 @transaction.atomic

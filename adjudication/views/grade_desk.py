@@ -51,8 +51,7 @@ def grade(request: HttpRequest, actor: Member, sampled: SampledCase) -> HttpResp
             given = grade_case(actor=actor, sampled=sampled, **form.cleaned_data)
             return go_on(queue, sampled, corrected=given.supersedes_id is not None)
 
-    open_sampled_case(actor, sampled)
-    seat, content = queue.seat(sampled), sampled.item.content
+    seat, content = queue.seat(sampled), open_sampled_case(actor, sampled)
     texts = {part: text for part in PARTS if (text := getattr(content, part))}
     # The item itself stays out: it holds the expected verdict and the author, and leads to the run.
     context = {

@@ -1,9 +1,11 @@
 """Draws a run's verdicts for people to grade."""
 
 import secrets
+from typing import Annotated
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
+from msgspec import Meta
 
 from adjudication.access import require
 from adjudication.errors import InputError
@@ -16,6 +18,8 @@ from reports.stats.calibration import draw
 from reports.stats.verdicts import gather
 
 MAX_SAMPLE = 10_000
+
+Size = Annotated[int, Meta(ge=1, le=MAX_SAMPLE)]
 
 
 @transaction.atomic

@@ -25,7 +25,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     samples: Annotated[int, Meta(ge=1, le=25)] = 1
     both_orders: bool = False
     trials: Annotated[int, Meta(ge=10, le=MAX_TRIALS)] = 1000
-    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 1
+    seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 1
 
     @property
     def lead(self) -> float:
