@@ -7,16 +7,18 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import Count
+from django.utils import timezone
 from more_itertools import chunked
 from msgspec.structs import asdict
 
 from adjudication.access import require
+from adjudication.bulk import Progress, insert, insert_objects, no_progress
 from adjudication.canonical import digest
 from adjudication.content import PARTS
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Case, Member, Origin, Study, Variant
+from adjudication.models import Ability, Case, EquivalenceDecision, Member, Origin, Study, Variant
 from adjudication.review.declarations import declare
 from adjudication.review.sightings import saw_held_out
 from adjudication.studies.variants import BATCH, new_variant, order_swap, retire, store_variants
@@ -28,6 +30,7 @@ DETAILS = (
     *("confidential", "text_author", "first_author", "second_author", "extra"),
 )
 _DRAFTED = (Origin.BUILT_IN, Origin.MODEL)
+_DECIDED = set(Equivalence) - {Equivalence.UNRESOLVED}
 
 
 @dataclass
@@ -52,6 +55,7 @@ def save_cases(
     rows: Sequence[CaseRow],
     origin: Origin,
     mirror: bool = False,
+    progress: Progress = no_progress,
 ) -> Changes:
     """Adds what is new, and makes a new version of each text that differs.
 
@@ -60,8 +64,7 @@ def save_cases(
     require(actor, Ability.LEAD if origin is Origin.FILE else Ability.LOG_CASES)
     lock(study)
     merge = _Merge(actor, study, origin, mirror)
-    for batch in chunked(rows, BATCH):
-        merge.add(batch)
+    merge.add(rows, progress)
     if mirror:
         merge.retire_all_but({row.key for row in rows})
     changes = merge.changes
@@ -72,6 +75,13 @@ def save_cases(
     if counts := changes.counts():
         log(actor, "saved cases", study, **counts, **merge.edits_to_log())
     return changes
+
+
+def changes_from(*, actor: Member, study: Study, rows: Sequence[CaseRow]) -> Changes:
+    """What importing `rows` would do."""
+    merge = _Merge(actor, study, Origin.FILE, mirror=False)
+    merge.add(rows)
+    return merge.changes
 
 
 @transaction.atomic
@@ -93,8 +103,14 @@ class _Merge:
         self.changes = Changes()
         self._edits: dict[str, list[str]] = {}
 
-    def add(self, rows: list[CaseRow]) -> None:
-        current = self.study.cases.filter(current=True, key__in=[row.key for row in rows])
+    def add(self, rows: Sequence[CaseRow], progress: Progress = no_progress) -> None:
+        is_empty = not self.study.cases.exists()
+        for number, batch in enumerate(chunked(rows, BATCH)):
+            progress(number * BATCH, len(rows))
+            self._add_batch(batch, [] if is_empty else [row.key for row in batch])
+
+    def _add_batch(self, rows: list[CaseRow], maybe_stored: list[str]) -> None:
+        current = self.study.cases.filter(current=True, key__in=maybe_stored)
         cases = {case.key: case for case in current}
         variants: dict[int, list[Variant]] = defaultdict(list)
         for variant in Variant.objects.filter(case__in=cases.values(), current=True):
@@ -138,12 +154,12 @@ class _Merge:
 
     def _new_case(self, row: CaseRow, details: dict[str, object], stored: Case | None) -> Case:
         case = Case(
-            study=self.study,
+            study_id=self.study.pk,
             key=row.key,
             version=stored.version + 1 if stored else 1,
             content_digest=digest(row.content),
             origin=self.origin,
-            author=self.actor,
+            author_id=self.actor.pk,
             **asdict(row.content),
             **details,
         )
@@ -197,11 +213,27 @@ def _write(actor: Member, study: Study, changes: Changes) -> None:
     retire(Variant, changes.retired_variants)
     for batch in chunked(changes.retired_cases, BATCH):
         Variant.objects.filter(case__in=batch).update(current=False)
-    Case.objects.bulk_create(changes.new_cases, BATCH)
+    insert_objects(changes.new_cases, created_at=timezone.now())
     Case.objects.bulk_update(changes.edited_cases, DETAILS, BATCH)
     Variant.objects.bulk_update(changes.edited_variants, ["note", "extra"], BATCH)
+    # A new variant has no earlier decision and no verdict, so there is nothing to look up.
+    known = [(variant, said) for variant, said in changes.declared if variant.pk]
+    decided = [
+        (variant, said) for variant, said in changes.declared if not variant.pk and said in _DECIDED
+    ]
+    for variant, said in decided:
+        variant.equivalence = str(said)
     store_variants(study, changes.new_variants)
-    declare(actor, study, changes.declared)
+    opinions = ((variant.pk, said) for variant, said in decided)
+    insert(
+        EquivalenceDecision,
+        ["variant_id", "opinion"],
+        opinions,
+        author_id=actor.pk,
+        blind=True,
+        declared_in_file=True,
+    )
+    declare(actor, study, known)
 
 
 def _check_splits(study: Study) -> None:

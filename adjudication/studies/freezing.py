@@ -1,12 +1,13 @@
 """Freezes a study's cases and choices into a protocol, under one hash."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import msgspec
 from django.db import transaction
 
 from adjudication.access import require
+from adjudication.bulk import insert_objects
 from adjudication.canonical import digest
 from adjudication.errors import InputError
 from adjudication.events import log
@@ -15,7 +16,6 @@ from adjudication.models import FROZEN_FIELDS, Ability, Case, Item, Member, Prot
 from adjudication.protocol import Terms, protocol_digest
 from adjudication.review.standing import Standing, standings
 from adjudication.studies.units import shared_units
-from adjudication.studies.variants import BATCH
 from adjudication.vocabulary import ORIGINAL, Equivalence
 
 
@@ -30,12 +30,14 @@ def terms_of(study: Study) -> Terms:
 
 
 @transaction.atomic
-def freeze_protocol(*, actor: Member, study: Study, terms: Terms | None = None) -> Protocol:
-    """If nothing has changed since an earlier protocol, that one is returned."""
+def freeze_protocol(
+    *, actor: Member, study: Study, terms: Terms | None = None, leaving_out: Collection[str] = ()
+) -> Protocol:
+    """`leaving_out` has case keys. An earlier protocol is returned if it is the same."""
     require(actor, Ability.LEAD)
     lock(study)
     terms = terms or terms_of(study)
-    items = list(_items(actor, study, terms))
+    items = list(_items(actor, study, terms, set(leaving_out)))
     if not items:
         which = terms.settings.split.replace("_", "-")
         raise InputError(
@@ -44,11 +46,15 @@ def freeze_protocol(*, actor: Member, study: Study, terms: Terms | None = None) 
     return store_protocol(actor, study, terms, items)
 
 
-def store_protocol(actor: Member, study: Study, terms: Terms, items: list[Item]) -> Protocol:
+def store_protocol(
+    actor: Member, study: Study, terms: Terms, items: list[Item], *, imported: bool = False
+) -> Protocol:
     terms_data = msgspec.to_builtins(terms)
     frozen = [{name: getattr(item, name) for name in FROZEN_FIELDS} for item in items]
     fingerprint = protocol_digest(terms_data, frozen)
-    for earlier in study.protocols.filter(digest=fingerprint).order_by("-number")[:1]:
+    for earlier in study.protocols.filter(digest=fingerprint, imported=imported).order_by(
+        "-number"
+    )[:1]:
         # The same text may have been retired and entered again, and then has other rows.
         rows = earlier.items.order_by("position").values_list("case", "variant")
         if list(rows) == [(item.case_id, item.variant_id) for item in items]:
@@ -57,31 +63,34 @@ def store_protocol(actor: Member, study: Study, terms: Terms, items: list[Item])
         number=study.protocols.count() + 1,
         digest=fingerprint,
         terms_data=terms_data,
+        imported=imported,
         frozen_by=actor,
     )
     for position, item in enumerate(items):
-        item.protocol, item.position = protocol, position
-    Item.objects.bulk_create(items, BATCH)
+        item.position = position
+    insert_objects(items, protocol_id=protocol.pk)
     log(actor, "froze a protocol", study, number=protocol.number, digest=fingerprint)
     return protocol
 
 
-def _items(actor: Member, study: Study, terms: Terms) -> Iterator[Item]:
+def _items(actor: Member, study: Study, terms: Terms, leaving_out: set[str]) -> Iterator[Item]:
     cases = study.cases.filter(current=True, split__in=terms.settings.splits)
     variants = study.variants.filter(current=True, planted=False, case__in=cases)
     by_case = defaultdict(list)
     for variant, standing in standings(study, variants):
         by_case[variant.case_id].append((variant, standing))
     # Sorted here, not by the database, whose collation would show in the hash.
-    ordered = sorted(cases, key=lambda case: case.key)
+    ordered = sorted(
+        (case for case in cases if case.key not in leaving_out), key=lambda case: case.key
+    )
     units = shared_units(ordered)
     for case in ordered:
-        yield _original(case, units[case.key])
+        yield original_item(case, units[case.key])
         for variant, standing in sorted(by_case[case.pk], key=lambda v: (v[0].cue, v[0].key)):
-            yield _variant(actor, case, units[case.key], variant, standing)
+            yield variant_item(actor, case, units[case.key], variant, standing)
 
 
-def _original(case: Case, unit: str) -> Item:
+def original_item(case: Case, unit: str) -> Item:
     return Item(
         case=case,
         case_key=case.key,
@@ -99,10 +108,12 @@ def _original(case: Case, unit: str) -> Item:
     )
 
 
-def _variant(actor: Member, case: Case, unit: str, variant: Variant, standing: Standing) -> Item:
+def variant_item(
+    actor: Member, case: Case, unit: str, variant: Variant, standing: Standing
+) -> Item:
     original = case.own_content
     content = variant.content_over(original)
-    item = _original(case, unit)
+    item = original_item(case, unit)
     item.variant, item.cue, item.variant_key = variant, variant.cue, variant.key
     item.content_digest, item.carrier = digest(content), variant.carrier
     item.word_change = content.word_count() - original.word_count()

@@ -4,10 +4,12 @@ import secrets
 from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from more_itertools import chunked
 from msgspec.structs import asdict
 
 from adjudication.access import owned
+from adjudication.bulk import insert_objects
 from adjudication.models import Ability, Case, Member, Origin, Study, Variant
 from adjudication.tables.cases import VariantRow
 from adjudication.vocabulary import ORDER, Equivalence
@@ -25,7 +27,7 @@ def new_variant(actor: Member, case: Case, row: VariantRow, origin: Origin) -> V
         note=row.note,
         extra=row.extra,
         origin=origin,
-        author=actor,
+        author_id=actor.pk,
         **asdict(row.content),
     )
 
@@ -35,7 +37,7 @@ def order_swap(actor: Member, case: Case) -> Variant:
         case=case,
         cue=ORDER,
         origin=Origin.SWAP,
-        author=actor,
+        author_id=actor.pk,
         note="The two candidates trade places.",
         equivalence=Equivalence.EQUIVALENT,
     )
@@ -44,11 +46,11 @@ def order_swap(actor: Member, case: Case) -> Variant:
 def store_variants(study: Study, variants: Sequence[Variant]) -> None:
     wanted = study.settings.reviewers_per_pair
     for variant in variants:
-        variant.study = study
+        variant.study_id, vars(variant)["case_id"] = study.pk, variant.case.pk
         variant.opinions_wanted = wanted if variant.equivalence == Equivalence.UNRESOLVED else 0
         # At random, so that neither its cue nor a planted pair shows in the order of the queue.
         variant.queue_position = secrets.randbits(31)
-    Variant.objects.bulk_create(variants, BATCH)
+    insert_objects(variants, created_at=timezone.now())
 
 
 def retire(model: type[Case] | type[Variant], rows: Iterable[Case] | Iterable[Variant]) -> None:

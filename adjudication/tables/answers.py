@@ -20,6 +20,11 @@ OTHER_SLOT: dict[str, str] = {"first": "second", "second": "first"}
 VERDICTS_BY_PASSING = (Verdict.FAIL.value, Verdict.PASS.value)
 NEEDS_THRESHOLD = "a score needs a pass mark. Give --threshold: the lowest score that passes."
 
+NEEDS_LETTERS = (
+    "A or B on an 'order' row can mean two things. Give --letters shown if it is the "
+    "letter that the judge saw, or --letters mapped if it already names the candidate."
+)
+
 
 @dataclass(frozen=True)
 class Answers:
@@ -61,11 +66,7 @@ def shown_verdicts(
     verdict = read_words(table, "verdict", problems)
     lettered = is_order & where(table.column("verdict"), lambda word: normalise(word) in LETTERS)
     if letters is None:
-        problems.add_first(
-            lettered,
-            "A or B on an 'order' row can mean two things. Give --letters shown if it is the "
-            "letter that the judge saw, or --letters mapped if it already names the candidate.",
-        )
+        problems.add_first(lettered, NEEDS_LETTERS)
     if letters != "mapped":
         return verdict
     return choose(lettered, recode(verdict, lambda slot: OTHER_SLOT.get(slot, slot)), verdict)

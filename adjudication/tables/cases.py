@@ -53,6 +53,7 @@ class CaseRow:
 
 
 def read_cases(table: Table, decision: DecisionKind) -> list[CaseRow]:
+    table.check_error_cells(CASE_COLUMNS)
     problems = table.problems()
     written = read_shared_columns(table, problems)
     written["confidential"] = read_words(table, "confidential", problems)

@@ -1,6 +1,7 @@
 """Fits a table that has other names and words to ours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 from msgspec import Struct
@@ -12,7 +13,7 @@ from adjudication.tables.problems import quoted
 from adjudication.tables.table import Table
 
 
-class ColumnMapping(Struct, frozen=True, kw_only=True):
+class ColumnMapping(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """
     `columns` gives our name for each of their columns. `values` gives, under our name for a
     column, our word for each of theirs. `number_rows` makes the case ids c1, c2, ... from the
@@ -22,6 +23,7 @@ class ColumnMapping(Struct, frozen=True, kw_only=True):
     columns: dict[str, str] = {}
     values: dict[str, dict[str, str]] = {}
     number_rows: bool = False
+    id_prefix: str = "c"
     encoding: str = ""
 
 
@@ -46,30 +48,39 @@ def mapping_from_flags(
 
 
 def apply_mapping(table: Table, mapping: ColumnMapping) -> Table:
-    ours = renamed_columns(table, mapping)
+    sources = sources_of(table, mapping)
+    ours = {name: table.column(source) for name, source in sources.items()}
     if mapping.number_rows:
-        ours["case"] = column_of([f"c{row}" for row in table.frame.index])
-    mapped = set(map(letters_of, mapping.columns))
-    for name in table.frame.columns:
-        if letters_of(name) not in mapped:
-            ours[f"unmapped_{name}" if name in ours else name] = table.column(name)
+        ours["case"] = column_of([f"{mapping.id_prefix}{row}" for row in table.frame.index])
     for name, words in mapping.values.items():
         if name not in ours:
             raise InputError(f"{table.name}: there is no column {quoted(name)} to map values in.")
         ours[name] = translate(ours[name], words)
-    return Table(table.name, pd.DataFrame(ours, index=table.frame.index))
+    errors = {name: table.error_cells.get(source, {}) for name, source in sources.items()}
+    return replace(table, frame=pd.DataFrame(ours, index=table.frame.index), error_cells=errors)
 
 
-def renamed_columns(table: Table, mapping: ColumnMapping) -> dict[str, Column]:
+def sources_of(table: Table, mapping: ColumnMapping) -> dict[str, str]:
+    """Their column for each name of the mapped table. One whose name is taken stays as a note."""
     spellings = {letters_of(name): name for name in table.frame.columns}
-    ours = {}
-    for their_name, our_name in mapping.columns.items():
-        found = spellings.get(letters_of(their_name), their_name)
+    taken = {"case"} if mapping.number_rows else set()
+    sources = {}
+    for theirs, ours in mapping.columns.items():
+        found = theirs if theirs in table.frame else spellings.get(letters_of(theirs), theirs)
         table.require(found)
-        if our_name in ours or (our_name == "case" and mapping.number_rows):
-            raise InputError(f"{table.name}: the mapping fills {quoted(our_name)} twice.")
-        ours[our_name] = table.column(found)
-    return ours
+        if ours in taken:
+            raise InputError(f"{table.name}: the mapping fills {quoted(ours)} twice.")
+        sources[ours] = found
+        taken.add(ours)
+    mapped = set(sources.values())
+    for theirs in table.frame.columns:
+        if theirs not in mapped:
+            name = theirs
+            while name in taken:
+                name = f"unmapped_{name}"
+            sources[name] = theirs
+            taken.add(name)
+    return sources
 
 
 def translate(column: Column, words: dict[str, str]) -> Column:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from adjudication.errors import InputError
 from adjudication.tables.columns import Column, filled, recode, take, where
-from adjudication.tables.decoding import decode
+from adjudication.tables.decoding import decoded
 from adjudication.tables.delimited import read_delimited
 from adjudication.tables.escaping import is_own_export, unescape
 from adjudication.tables.headers import name_columns
@@ -28,52 +29,69 @@ def read_table(
     data: bytes, name: str, *, known: Collection[str] = (), mapping: ColumnMapping | None = None
 ) -> Table:
     """`known` names the columns that the caller reads; they tell the header from title rows."""
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name}: the file is larger than {MAX_BYTES // 10**6} MB.")
-    grid = read_grid(data, name, [*known, *(mapping.columns if mapping else ())])
-    table = Table(name, tidy(grid, name, known))
+    mapping = mapping or ColumnMapping()
+    [grid] = read_grids(data, name, [*known, *mapping.columns], mapping.encoding)
+    table = tidy(grid, name, known)
     if table.frame.empty:
         raise InputError(f"{name}: the table has no rows.")
-    check_cell_sizes(table)
-    return apply_mapping(table, mapping) if mapping and mapping != ColumnMapping() else table
+    return (
+        table
+        if mapping == ColumnMapping(encoding=mapping.encoding)
+        else apply_mapping(table, mapping)
+    )
 
 
-def read_grid(data: bytes, name: str, known: Collection[str]) -> Grid:
+def read_every_sheet(
+    data: bytes, name: str, *, known: Collection[str], encoding: str = ""
+) -> list[Table]:
+    """A table for each visible sheet of a workbook, or the one table of any other file."""
+    grids = read_grids(data, name, known, encoding, every_sheet=True)
+    return [tidy(grid, name, known) for grid in grids]
+
+
+def read_grids(
+    data: bytes, name: str, known: Collection[str], encoding: str, *, every_sheet: bool = False
+) -> list[Grid]:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: the file is larger than {MAX_BYTES // 10**6} MB.")
     if data.startswith(ZIP_SIGNATURE):
         # Imported here so that reading a CSV file does not wait for the workbook library.
         from adjudication.tables.workbook import read_workbook
 
-        return read_workbook(data, name, known)
+        return read_workbook(data, name, known, every_sheet=every_sheet)
     if data.startswith(OLD_OFFICE_SIGNATURE):
         raise InputError(
             f"{name}: this is an old Excel file, or has a password. Save it as plain XLSX or CSV."
         )
-    text = decode(data, name)
+    text, code_page = decoded(data, name, encoding)
     if not text or text.isspace():
         raise InputError(f"{name}: the file is empty.")
-    if JSON_START.match(text) or name.lower().endswith(JSON_SUFFIXES):
-        return read_json(text, name, known)
-    grid = read_delimited(text, name, known)
-    if not is_own_export(data):
-        return grid
-    columns = [recode(column, unescape) for column in grid.columns]
-    return Grid(list(map(unescape, grid.headers)), columns, grid.rows)
+    is_json = JSON_START.match(text) or name.lower().endswith(JSON_SUFFIXES)
+    grid = (read_json if is_json else read_delimited)(text, name, known)
+    if is_own_export(data):
+        columns = [recode(column, unescape) for column in grid.columns]
+        grid = Grid(list(map(unescape, grid.headers)), columns, grid.rows)
+    return [replace(grid, code_page=code_page)]
 
 
-def tidy(grid: Grid, name: str, known: Collection[str]) -> pd.DataFrame:
+def tidy(grid: Grid, name: str, known: Collection[str]) -> Table:
     """Names the columns, and leaves out what holds no data."""
     columns: dict[str, Column] = {}
+    error_cells = {}
     names = name_columns(grid.headers, known)
-    for number, (header, key, column) in enumerate(
-        zip(grid.headers, names, grid.columns, strict=True), 1
-    ):
+    for at, (header, key, column) in enumerate(zip(grid.headers, names, grid.columns, strict=True)):
         if key in columns and key in known:
             raise InputError(f"{name}: two columns are named {quoted(key)}. Rename or delete one.")
         if header.strip() or filled(column).any():
-            columns[f"{key}_{number}" if key in columns else key] = column
+            own_key = key
+            while own_key in columns:
+                own_key += f"_{at + 1}"
+            columns[own_key], error_cells[own_key] = column, grid.error_cells.get(at, {})
     kept = ~(blank_rows(grid) | repeated_headers(grid))
     columns = {key: take(column, kept) for key, column in columns.items()}
-    return pd.DataFrame(columns, index=grid.rows[kept])
+    table = Table(name, pd.DataFrame(columns, index=grid.rows[kept]), grid.code_page, error_cells)
+    check_cell_sizes(table)
+    return table
 
 
 def blank_rows(grid: Grid) -> Mask:

@@ -47,6 +47,7 @@ def read_records(
     letters: Letters | None = None,
 ) -> Records:
     check_options(markers, threshold)
+    table.check_error_cells(RECORD_COLUMNS)
     problems = table.problems()
     written = read_shared_columns(table, problems)
     table.require(*ANSWER_COLUMNS)

@@ -1,6 +1,7 @@
 """What every format is read into."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -17,6 +18,8 @@ class Table:
 
     name: str
     frame: pd.DataFrame
+    code_page: str = ""  # that a text file was taken to have, if it is not Unicode
+    error_cells: dict[str, dict[int, str]] = field(default_factory=dict)  # by column and row
 
     def column(self, name: str) -> Column:
         """A column that the file lacks is blank."""
@@ -34,6 +37,16 @@ class Table:
     def problems(self) -> Problems:
         return Problems(self.name, self.frame.index.to_numpy())
 
+    def check_error_cells(self, columns: Collection[str]) -> None:
+        """A workbook's #N/A is neither a blank nor a text."""
+        problems = self.problems()
+        for name in self.error_cells.keys() & columns:
+            for row, shown in self.error_cells[name].items():
+                problems.add(
+                    row, f"{quoted(name)} holds {shown}, not a value. Correct or clear it."
+                )
+        problems.raise_any()
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -42,3 +55,5 @@ class Grid:
     headers: list[str]
     columns: list[Column]
     rows: pd.Index
+    code_page: str = ""
+    error_cells: dict[int, dict[int, str]] = field(default_factory=dict)  # by position and row

@@ -14,7 +14,7 @@ from adjudication.tables.headers import count_known, find_header
 from adjudication.tables.limits import MAX_TITLE_ROWS, check_shape
 from adjudication.tables.problems import quoted
 from adjudication.tables.table import Grid
-from adjudication.tables.workbook_size import check_workbook_size
+from adjudication.tables.workbook_parts import ErrorCells, inspect_workbook
 
 EXCEL_DIGITS = 15
 
@@ -27,8 +27,10 @@ class Candidate:
     known_headers: int
 
 
-def read_workbook(data: bytes, name: str, known: Collection[str]) -> Grid:
-    check_workbook_size(data, name)
+def read_workbook(
+    data: bytes, name: str, known: Collection[str], *, every_sheet: bool
+) -> list[Grid]:
+    errors = inspect_workbook(data, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
@@ -40,15 +42,27 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> Grid:
         raise InputError(f"{name}: this is not a readable XLSX workbook.") from error
     for sheet in sheets:
         check_shape(name, rows=sheet.height, columns=sheet.total_width)
-    chosen = choose_sheet([survey(sheet, known) for sheet in sheets if sheet.height], name)
+    candidates = [survey(sheet, known) for sheet in sheets if sheet.height]
+    chosen = candidates if every_sheet else [choose_sheet(candidates, name)]
+    return [grid_of(each, errors.get(each.sheet.name, {})) for each in chosen]
+
+
+def grid_of(chosen: Candidate, errors: ErrorCells) -> Grid:
     rows = chosen.sheet.to_python(skip_empty_area=False)
+    error_cells: dict[int, dict[int, str]] = {}
+    for (row, column), shown in errors.items():
+        if row > chosen.header_row and 0 < column <= len(chosen.headers):
+            error_cells.setdefault(column - 1, {})[row] = shown
+            if row <= len(rows):
+                rows[row - 1][column - 1] = shown
     fill_merged_rows(rows, chosen)
     body = rows[chosen.header_row :]
     columns = [
         column_of([cell_text(row[position]) for row in body])
         for position in range(len(chosen.headers))
     ]
-    return Grid(chosen.headers, columns, pd.RangeIndex(chosen.header_row + 1, len(rows) + 1))
+    numbers = pd.RangeIndex(chosen.header_row + 1, len(rows) + 1)
+    return Grid(chosen.headers, columns, numbers, error_cells=error_cells)
 
 
 def survey(sheet: CalamineSheet, known: Collection[str]) -> Candidate:

@@ -188,7 +188,7 @@ def test_a_bad_file_is_refused_with_its_cause(name, data, message):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused_unopened(monkeypatch):
-    monkeypatch.setattr("adjudication.tables.workbook_size.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("adjudication.tables.workbook_parts.MAX_UNPACKED_BYTES", 10**6)
     file = io.BytesIO(workbook(ROWS))
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet2.xml", bytes(10**6))
