@@ -2,6 +2,7 @@ from functools import cached_property
 
 import msgspec
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from adjudication.judges.config import JudgeConfig
@@ -26,6 +27,13 @@ class Judge(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("judge", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        return Provenance(self.provenance).label
+
     @property
     def latest(self) -> "JudgeVersion":
         return self.versions.latest("number")
@@ -48,6 +56,10 @@ class JudgeVersion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.judge.name}, version {self.number}"
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.judge.encrypted_key) and self.judge.key_url == self.config.url
 
     @cached_property
     def config(self) -> JudgeConfig:

@@ -13,6 +13,7 @@ from adjudication.events import log
 from adjudication.judges.client import AddressPolicy, JudgeClient
 from adjudication.judges.config import JudgeConfig
 from adjudication.judges.exchange import endpoint
+from adjudication.judges.redaction import SHORTEST_REAL_KEY
 from adjudication.limits import Limits
 from adjudication.locking import lock
 from adjudication.models import Ability, Judge, JudgeVersion, Member
@@ -31,20 +32,24 @@ def save_judge(
     require(actor, Ability.LEAD)
     if not 0 < len(judge.name.strip()) <= 200:
         raise InputError("A judge needs a name, of 200 characters at most.")
+    config_json = msgspec.json.encode(config)
+    if key:
+        _check_key(key.strip(), f"{judge.name} {judge.vendor} {config_json.decode()}")
     if judge.pk is None:
         judge.workspace = actor.workspace
+    else:
+        _log_renaming(actor, judge)
     if key is not None or judge.key_url != config.url:
+        if judge.pk and (key or judge.encrypted_key):
+            log(actor, "set a judge's key" if key else "dropped a judge's key", judge)
         judge.encrypted_key = encrypt(key.strip()) if key else ""
         judge.key_url = config.url
     judge.save()
     lock(judge)
 
-    config_json = msgspec.json.encode(config)
     fingerprint = hashlib.sha256(config_json).hexdigest()
     latest = judge.versions.order_by("number").last()
     if latest and latest.digest == fingerprint and latest.from_command_line >= from_command_line:
-        if key:
-            log(actor, "set a judge's key", judge)
         return latest
     version = judge.versions.create(
         number=latest.number + 1 if latest else 1,
@@ -57,14 +62,31 @@ def save_judge(
     return version
 
 
+def _check_key(key: str, shown_to_others: str) -> None:
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("The key holds a character that a header cannot. Copy it again.")
+    if len(key) >= SHORTEST_REAL_KEY and key in shown_to_others:
+        raise InputError(
+            "The key is also in the judge's other settings, which reports show. Take it out; "
+            "in a header, write {key} in its place."
+        )
+
+
+def _log_renaming(actor: Member, judge: Judge) -> None:
+    """A vendor's name decides which other runs a report lists."""
+    name, vendor = Judge.objects.values_list("name", "vendor").get(pk=judge.pk)
+    if (name, vendor) != (judge.name, judge.vendor):
+        log(actor, "renamed a judge", judge, was=name, vendor=judge.vendor, vendor_was=vendor)
+
+
 def forget_key(judge: Judge) -> None:
     Judge.objects.filter(pk=judge.pk).update(encrypted_key="")
 
 
 def client_for(version: JudgeVersion, limits: Limits) -> JudgeClient:
     judge, config = version.judge, version.config
-    has_key = judge.encrypted_key and judge.key_url == config.url
-    key = decrypt(judge.encrypted_key) if has_key else ""
+    config.check_callable()
+    key = decrypt(judge.encrypted_key) if version.has_key else ""
     trusted = version.from_command_line or settings.ALLOW_PRIVATE_JUDGES
     return JudgeClient(
         endpoint(config, key),

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from adjudication.views import judges
+
+urlpatterns = [
+    path("judges/", judges.judges, name="judges"),
+    path("judges/new/", judges.new, name="new-judge"),
+    path("judges/<int:pk>/", judges.judge, name="judge"),
+    path("judges/<int:pk>/edit/", judges.edit, name="edit-judge"),
+    path("judges/<int:pk>/test/", judges.test, name="test-judge"),
+]

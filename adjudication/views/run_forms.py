@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 
-from adjudication.judges.markers import read_marker
 from adjudication.limits import MAX_CONCURRENCY, Limits
 from adjudication.models import Judge, Member, Protocol, Study
 from adjudication.validation import convert
 from adjudication.views.forms import LongText
-from adjudication.vocabulary import Verdict
+from adjudication.views.judge_forms import WordsField
+from adjudication.vocabulary import Provenance
 
 
 class LimitsForm(forms.Form):
@@ -35,16 +35,16 @@ class StartForm(forms.Form):
 
     def __init__(self, data: Any, actor: Member, study: Study) -> None:
         super().__init__(data)
-        self.fields["protocol"].queryset = study.protocols.order_by("-number")  # type: ignore[attr-defined]
-        self.fields["judge"].queryset = actor.workspace.judges.order_by("-pk")  # type: ignore[attr-defined]
+        self.fields["protocol"].queryset = study.protocols.filter(imported=False).order_by(
+            "-number"
+        )  # type: ignore[attr-defined]
+        self.fields["judge"].queryset = actor.workspace.judges.exclude(
+            provenance=Provenance.IMPORTED
+        ).order_by("-pk")  # type: ignore[attr-defined]
 
 
-class RereadForm(forms.Form):
-    markers = LongText(
-        required=False,
-        help_text="One to a line, such as “RESULT: PASS=pass”. With none, JSON is read.",
-    )
-    conflict = forms.TypedChoiceField(
+def conflict_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
         label="When markers disagree",
         required=False,
         empty_value=None,
@@ -54,11 +54,11 @@ class RereadForm(forms.Form):
             ("last", "The last counts"),
         ],
     )
-    reason = LongText(rows=2)
 
-    def clean_markers(self) -> dict[str, Verdict]:
-        lines = [line.strip() for line in self.cleaned_data["markers"].splitlines()]
-        try:
-            return dict(map(read_marker, filter(None, lines)))
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from error
+
+class RereadForm(forms.Form):
+    markers = WordsField(
+        help_text="One to a line, such as “RESULT: PASS=pass”. With none, JSON is read.",
+    )
+    conflict = conflict_field()
+    reason = LongText(rows=2)

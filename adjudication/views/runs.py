@@ -75,9 +75,7 @@ def cancel(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
 
 @scoped(RUNS, Ability.LEAD)
 def reread(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
-    markers = run.judge_version.config.markers
-    initial = {"markers": "\n".join(f"{text}={verdict}" for text, verdict in markers.items())}
-    form = RereadForm(posted(request), initial=initial)
+    form = RereadForm(posted(request), initial={"markers": run.judge_version.config.markers})
     if form.is_valid():
         with errors_onto(form):
             read_again(actor=actor, run=run, **form.cleaned_data)
