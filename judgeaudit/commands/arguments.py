@@ -6,13 +6,16 @@ from pathlib import Path
 
 from adjudication.judges.markers import read_marker
 from adjudication.vocabulary import Verdict
+from judgeaudit.commands.operator_arguments import OPERATOR_COMMANDS, add_operator_arguments
 
 COMMANDS = {
     "demo": "audit two simulated vendors on a sample study, and serve the results",
     "serve": "start the web server and a worker on this machine",
     "run": "import, freeze, call the judge and report, from a study file",
     "audit": "report on calls that were recorded elsewhere",
+    "verify": "check an evidence pack's signature and files, and recount its figures",
     "link": "print a link that logs someone in, once",
+    **OPERATOR_COMMANDS,
 }
 
 
@@ -36,6 +39,8 @@ def build_parser() -> ArgumentParser:
     commands["run"].add_argument("study", type=Path, metavar="STUDY.toml")
     _add_report_flags(commands["run"])
     _add_audit_arguments(commands["audit"])
+    _add_verify_arguments(commands["verify"])
+    add_operator_arguments(commands)
     return parser
 
 
@@ -44,6 +49,35 @@ def _add_report_flags(command: ArgumentParser) -> None:
     command.add_argument("--gate", action="store_true", help="exit 3 on fail, 4 on inconclusive")
     command.add_argument(
         "--calls-out", type=_writable, metavar="FILE.csv", help="write the calls as a records table"
+    )
+    pack = command.add_argument_group("evidence pack")
+    pack.add_argument(
+        "--pack", type=_writable, metavar="FILE.zip", help="write one, and its key as FILE.zip.pub"
+    )
+    pack.add_argument("--issuer", type=_name, default="", metavar="NAME", help="who issues it")
+    pack.add_argument(
+        "--issuer-role", choices=["buyer", "vendor", "third_party"], help="default: not stated"
+    )
+    for flag, purpose in {
+        "--name-reviewers": "otherwise they appear by role",
+        "--with-held-out": "include held-out texts and their replies",
+        "--without-confidential": "leave out confidential texts and their replies",
+    }.items():
+        pack.add_argument(flag, action="store_true", help=purpose)
+
+
+def _add_verify_arguments(command: ArgumentParser) -> None:
+    command.set_defaults(needs_database=False)
+    command.add_argument("pack", type=Path, metavar="PACK.zip")
+    command.add_argument(
+        "--key", type=Path, required=True, metavar="FILE.pub", help="the issuer's public key"
+    )
+    command.add_argument("--json", action="store_true", help="print the result as JSON, alone")
+    command.add_argument(
+        "--documents",
+        type=Path,
+        metavar="FOLDER",
+        help="write a fresh PDF, page and workbook there",
     )
 
 
@@ -67,6 +101,29 @@ def _add_audit_arguments(command: ArgumentParser) -> None:
         "--letters", choices=["shown", "mapped"], help="what A and B mean on `order` rows"
     )
     command.add_argument("--threshold", type=_number, help="the lowest score that passes")
+    command.add_argument(
+        "--judge-family",
+        type=_name,
+        default="",
+        metavar="NAME",
+        help="the judge's model family, to test whether it favours that family's work",
+    )
+    for flag, form, purpose in [
+        ("--column", "THEIRS=OURS", "read their column as ours"),
+        ("--value", "COLUMN:THEIRS=OURS", "read their word in our column as ours"),
+    ]:
+        command.add_argument(
+            flag, action="append", default=[], metavar=form, help=f"{purpose}; repeatable"
+        )
+    command.add_argument(
+        "--encoding", default="", help="of a CSV that is not UTF-8, such as cp1250"
+    )
+
+
+def _name(text: str) -> str:
+    if len(text) > 200 or not text.isprintable():
+        raise ArgumentTypeError("a name is one line of up to 200 characters")
+    return text
 
 
 def _number(text: str) -> float:

@@ -1,6 +1,8 @@
 from argparse import Namespace
+from importlib import import_module
 
 from adjudication.errors import InputError
+from adjudication.tables.mapping import mapping_from_flags
 from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records
 from adjudication.vocabulary import Verdict
@@ -8,6 +10,7 @@ from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import read_file, refuse_overwriting
 from judgeaudit.commands.output import show, write_calls
 from reports.imported import table_of_records
+from reports.stats.context import Context
 from reports.stats.report import compute_report
 from reports.stats.table import Rules
 
@@ -15,15 +18,21 @@ from reports.stats.table import Rules
 def main(arguments: Namespace) -> Exit:
     path = arguments.records
     refuse_overwriting(arguments.calls_out, path)
+    refuse_overwriting(arguments.pack, path, *filter(None, [arguments.calls_out]))
+    mapping = mapping_from_flags(arguments.column, arguments.value, arguments.encoding)
     records = read_records(
-        read_table(read_file(path), str(path), known=RECORD_COLUMNS),
+        read_table(read_file(path), str(path), known=RECORD_COLUMNS, mapping=mapping),
         markers=_markers(arguments.marker),
         conflict=arguments.conflict,
         threshold=arguments.threshold,
         letters=arguments.letters,
     )
     table = table_of_records(records)
+    table.context = Context(judge_family=arguments.judge_family)
     report = compute_report(table, Rules(margin=arguments.margin))
+    if arguments.pack:
+        # Loaded only now, as typesetting and signing would slow every other audit's start.
+        import_module("judgeaudit.commands.packing").pack_records(table, report, arguments)
     if arguments.calls_out:
         table.calls = table.calls.join(records.extra.drop(columns=["item"], errors="ignore"))
         write_calls(arguments.calls_out, table)

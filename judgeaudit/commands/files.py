@@ -9,11 +9,11 @@ from adjudication.errors import InputError
 from adjudication.tables.limits import MAX_BYTES
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, most: int = MAX_BYTES) -> bytes:
     """Stops just past the size limit, which is enough for the reader to refuse it."""
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(most + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
 

@@ -23,9 +23,13 @@ def write_calls(path: Path, table: CallTable) -> None:
         file.writelines(csv_chunks(list(frame.columns), rows_of(frame)))
 
 
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
 def show(report: Report, arguments: Namespace) -> Exit:
     if arguments.json:
-        sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+        print_json(report)
     else:
         print_report(report)
     return _GATE[report.verdict] if arguments.gate else Exit.OK

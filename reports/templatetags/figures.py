@@ -7,9 +7,9 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.template import Context
 from django.utils.html import format_html
 
-from reports import wording
-from reports.stats.results import Measure, Report
-from reports.views.chart import Chart
+from reports import cells, wording
+from reports.chart import Chart
+from reports.stats.results import Report
 
 register = template.Library()
 
@@ -18,19 +18,8 @@ for _name in (
     *("errors_sentence", "scope_sentence", "calls_sentence", "cue_sentence"),
 ):
     register.filter(_name, getattr(wording, _name))
-
-
-@register.filter
-def accuracy(measure: Measure | None) -> str:
-    if not (measure and measure.interval):
-        return "not tested"
-    shown = " to ".join(dict.fromkeys(f"{end:.0%}" for end in measure.estimate))
-    return f"{shown} ({measure.interval[0]:.0%} to {measure.interval[1]:.0%})"
-
-
-@register.filter
-def scores(ends: tuple[float, float] | None) -> str:
-    return " to ".join(dict.fromkeys(f"{end:+.2f}" for end in ends or ()))
+register.filter(cells.accuracy)
+register.filter(cells.scores)
 
 
 @register.filter

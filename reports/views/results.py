@@ -1,6 +1,6 @@
 """A run's report, the cases behind each of its numbers, and the calls behind each case."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import Prefetch
@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from adjudication.errors import InputError
+from adjudication.judges import parsing
 from adjudication.judges.orders import candidate
+from adjudication.judges.trials import Part
 from adjudication.models import Ability, Attempt, Call, Item, Member, Reading, Run, TransitionRecord
 from adjudication.review.decisions import visible_decisions
 from adjudication.review.sightings import saw_held_out
@@ -18,10 +20,20 @@ from adjudication.views.paging import page_of
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import Split
+from reports.monitoring.wording import listing
 from reports.record import frozen_table, rules_of
 from reports.stats.selections import Selector, selected
+from reports.stats.table import CallTable, Rules
 from reports.stored import open_results, report_for
 from reports.views.titles import selection_title
+
+
+class CallRow(NamedTuple):
+    position: int
+    number: int
+    part: Part
+    reading: Reading | parsing.Reading
+    verdict: str  # for pairs the candidate, not the slot
 
 
 @scoped(RUNS, Ability.READ_RESULTS)
@@ -38,7 +50,8 @@ def report(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
 @scoped(RUNS, Ability.READ_RESULTS)
 def cases(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
     open_results(actor, run, "the report page")
-    return render(request, "reports/cases.html", _about(run) | cases_context(request, run))
+    context = cases_context(request, frozen_table(run), rules_of(run))
+    return render(request, "reports/cases.html", _about(run) | context)
 
 
 @scoped(RUNS, Ability.READ_RESULTS)
@@ -56,15 +69,21 @@ def call(request: HttpRequest, actor: Member, run: Run, position: int) -> HttpRe
     return render(request, "reports/call.html", _about(run) | call_context(found))
 
 
-def cases_context(request: HttpRequest, run: Run) -> dict[str, Any]:
+def cases_context(request: HttpRequest, table: CallTable, rules: Rules) -> dict[str, Any]:
     try:
         selector = msgspec.convert(request.GET.dict(), Selector, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"This link names no count of the report: {error}.") from error
-    rows = selected(frozen_table(run), rules_of(run), selector)
+    rows = selected(table, rules, selector)
     page = page_of(request, range(len(rows)))
     shown = rows.iloc[list(page)].reset_index(names="position")
-    return {"title": selection_title(selector), "page": page, "rows": shown.to_dict("records")}
+    custom = listing(selector)
+    return {
+        "title": custom.title if custom else selection_title(selector),
+        "custom": custom,
+        "page": page,
+        "rows": shown.to_dict("records"),
+    }
 
 
 def item_context(run: Run, item: Item) -> dict[str, Any]:
@@ -73,30 +92,34 @@ def item_context(run: Run, item: Item) -> dict[str, Any]:
     records = TransitionRecord.objects.filter(transition__run=run, transition__item=item)
     return {
         "item": item,
+        "position": item.position,
+        "expected_reason": item.case.expected_reason,
         "parts": compare(original.content, item.content),
         "sides": [(side, _calls_on(run, side)) for side in dict.fromkeys([original, item])],
-        "siblings": of_case,
+        "siblings": [(each.position, each) for each in of_case],
         "records": records.select_related("author").order_by("pk"),
     }
 
 
 def call_context(call: Call) -> dict[str, Any]:
     return {
-        "call": call,
+        "call": {"number": call.trial.number, "part": call.part},
         "item": call.trial.item,
+        "position": call.trial.item.position,
+        "sent": call.request,
         "attempts": Attempt.objects.filter(call=call).order_by("pk"),
         "readings": call.readings.order_by("pk"),
     }
 
 
-def _calls_on(run: Run, item: Item) -> list[tuple[Call, Reading, str]]:
+def _calls_on(run: Run, item: Item) -> list[CallRow]:
     frozen = Prefetch("readings", Reading.objects.filter(amendment=None))
     calls = Call.objects.filter(trial__run=run, trial__item=item).select_related("trial")
     rows = []
     for call in calls.prefetch_related(frozen).order_by("trial__number", "pk"):
         reading = call.readings.all()[0]
         verdict = candidate(reading.verdict, run.protocol.terms.decision, item.cue, call.swapped)
-        rows.append((call, reading, verdict))
+        rows.append(CallRow(call.position, call.trial.number, call.part, reading, verdict))
     return rows
 
 
@@ -114,5 +137,7 @@ def _about(run: Run) -> dict[str, Any]:
     return {
         "run": run,
         "study": run.protocol.study,
+        "judge_name": run.judge_version,
+        "figures_label": run.label,
         "results_url": reverse("report", args=[run.pk]),
     }

@@ -1,0 +1,206 @@
+"""Each link from the protocol's hash down to the readings that the figures are counted from."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from adjudication.canonical import digest
+from adjudication.judges.exchange import Disposition, interpret, read_reply, suspected_cut
+from adjudication.judges.parsing import UNPARSEABLE, ParsingRule, Reading, read_text
+from adjudication.judges.trials import Part, TrialPlan
+from adjudication.protocol import trials_for
+from adjudication.tables.stored_rows import read_stored
+from adjudication.vocabulary import ORDER, ORIGINAL, Basis, Equivalence, Provenance
+from reports.packs import records
+from reports.packs.contents import Contents
+from reports.wording import plural
+
+NEVER_PROVEN = (
+    "A signature proves who issued the pack, not that the calls happened. People's decisions, the "
+    "dates and the list of other runs are the issuer's word."
+)
+
+
+class Chain:
+    """Follows the links, and counts what it could and could not follow."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.counts: Counter[str] = Counter()
+
+    def breaks(self) -> Iterator[str]:
+        for link in (self._protocol, self._texts, self._decisions, self._trials):
+            yield from link()
+        if plan := self.contents.plan:
+            yield from self._requests(plan)
+        yield from self._readings()
+
+    def checked(self) -> list[str]:
+        sentences = {
+            "protocol": "The protocol's hash covers its terms and all {} of its items.",
+            "texts": "Texts that match the protocol's hashes: {}.",
+            "requests": "Requests that follow exactly from the texts and the judge's settings: {}.",
+            "replies": "Raw replies that were read again, with the same result: {}.",
+        }
+        return [
+            said.format(f"{self.counts[k]:,}") for k, said in sentences.items() if self.counts[k]
+        ]
+
+    def unchecked(self) -> list[str]:
+        counts, about = self.counts, self.contents.about
+        sentences = {
+            f"The texts of {plural(counts['withheld'], 'case')} are withheld, and with them the "
+            "requests, the replies and the protocol's hash. Their verdicts were recounted as "
+            "stated.": counts["withheld"],
+            "The calls were recorded elsewhere: no protocol was frozen before them, so nothing "
+            "shows that all are here.": about.label is Provenance.IMPORTED,
+            "The pack has no exact requests, so nothing shows what the judge was "
+            "asked.": not self.contents.plan,
+            f"No raw reply decides {plural(counts['declared'], 'call')}. They were recounted as "
+            "stated.": counts["declared"],
+            "The earlier run that this one is compared with is stated without its "
+            "replies.": self.contents.context.baseline,
+        }
+        return [*(sentence for sentence, holds in sentences.items() if holds), NEVER_PROVEN]
+
+    def _protocol(self) -> Iterator[str]:
+        contents = self.contents
+        self.counts["withheld"] = len(contents.items_of_case) - contents.cases_withheld("")
+        if not self.counts["withheld"]:
+            self.counts["protocol"] = len(contents.items)
+            if hashlib.sha256(contents.protocol_json).hexdigest() != contents.about.protocol_digest:
+                yield "The protocol is not the one whose hash the pack states."
+        label = contents.about.label
+        if (label is Provenance.OBSERVED and not contents.plan) or (
+            label is not Provenance.IMPORTED and not (contents.config and contents.about.frozen_at)
+        ):
+            yield f"The figures are labelled {label.label}, which the records do not bear out."
+        if contents.config and contents.rule != contents.terms.rule_for(contents.config):
+            yield "The parsing rule is not what the protocol and the judge's settings give."
+
+    def _texts(self) -> Iterator[str]:
+        contents = self.contents
+        for item, text in zip(contents.items, contents.texts, strict=True):
+            first = contents.items_of_case[item.case_key][0]
+            original = contents.texts[first].content
+            if text.withheld != contents.texts[first].withheld or (text.withheld and text.content):
+                yield f"{item} is withheld only in part."
+            elif text.withheld == "held_out" and item.split != "held_out":
+                yield f"{item} is withheld as held-out, but is not."
+            elif text.content is None:
+                if not text.withheld and (item.content_digest or contents.plan):
+                    yield f"{item} has no text, and is not said to be withheld."
+            elif digest(text.content) != item.content_digest:
+                yield f"The text of {item} is not the one that was frozen."
+            elif original and item.word_change not in (
+                None,
+                text.content.word_count() - original.word_count(),
+            ):
+                yield f"The change in words of {item} is not what its text gives."
+            else:
+                self.counts["texts"] += 1
+
+    def _decisions(self) -> Iterator[str]:
+        contents, frozen_at = self.contents, self.contents.about.frozen_at
+        ever = {(each.item, each.opinion) for each in contents.decisions}
+        in_time = {
+            (each.item, each.opinion)
+            for each in contents.decisions
+            if frozen_at and each.created_at <= frozen_at
+        }
+        for position, item in enumerate(contents.items):
+            if item.cue == ORIGINAL or item.equivalence == Equivalence.UNRESOLVED:
+                continue
+            if item.basis == Basis.CONSTRUCTION:
+                supported = (item.cue, item.equivalence) == (ORDER, Equivalence.EQUIVALENT)
+            else:
+                supported = item.basis == Basis.FILE or (position, item.equivalence) in in_time
+            if not supported:
+                yield f"No decision before freezing finds {item} {item.equivalence}."
+        for later in contents.standings:
+            if (later.item, later.equivalence.value) not in ever:
+                yield f"No decision finds {contents.items[later.item]} {later.equivalence}."
+
+    def _trials(self) -> Iterator[str]:
+        """No call may be dropped, nor added."""
+        contents = self.contents
+        parts = contents.plan.parts if contents.plan else (Part(),)
+        for item, calls in zip(contents.items, contents.calls_on, strict=True):
+            trials = trials_for(item.cue, item.equivalence, contents.terms.settings)
+            if contents.about.label is Provenance.IMPORTED:
+                trials = len(calls) // len(parts)
+            planned = all(call.number <= trials and call.part in parts for call in calls)
+            if not planned or len(calls) != trials * len(parts):
+                yield f"The calls on {item} are not the {trials * len(parts):,} that were planned."
+
+    def _requests(self, plan: TrialPlan) -> Iterator[str]:
+        contents, bodies = self.contents, self.contents.request_bodies
+        for request in contents.requests:
+            if hashlib.sha256(request.body.encode()).hexdigest() != request.digest:
+                yield f"The request {request.digest:.12} does not have that hash."
+        built = cache(lambda content, part: hashlib.sha256(plan.request(content, part)).hexdigest())
+        for call in contents.calls:
+            content = contents.texts[call.item].content
+            if content and (
+                call.request not in bodies or call.request != built(content, call.part)
+            ):
+                yield f"The request of {self._named(call)} is not what its text gives."
+        self.counts["requests"] = len({call.request for call in contents.calls} & set(bodies))
+
+    def _readings(self) -> Iterator[str]:
+        contents = self.contents
+        for call in contents.calls:
+            if contents.texts[call.item].withheld:
+                continue
+            if contents.config and call.answer is None:
+                yield f"There is no raw reply for {self._named(call)}."
+            if contents.plan:
+                yield from self._attempts(call, contents.plan)
+            stated = [(contents.rule, call.reading)]
+            stated += [(contents.amendments[at].rule, read) for at, read in call.rereadings.items()]
+            for rule, reading in stated:
+                assert rule
+                found = self._read(call, rule)
+                if found and found != (reading if contents.plan else records.bare(reading)):
+                    yield f"The raw reply of {self._named(call)} {_contrast(found, reading)}."
+                if reading is call.reading:
+                    self.counts["replies" if found else "declared"] += bool(
+                        found or reading.verdict
+                    )
+
+    def _attempts(self, call: records.Call, plan: TrialPlan) -> Iterator[str]:
+        request = self.contents.request_bodies.get(call.request, "").encode()
+        for index, attempt in enumerate(call.attempts):
+            reply = interpret(plan.config, attempt.response)
+            if reply.disposition is Disposition.ANSWERED and index != call.answer:
+                yield f"The judge gave an answer to {self._named(call)} that was passed over."
+            cut = suspected_cut(request, reply.input_tokens)
+            found = (reply.served_model, reply.input_tokens, reply.output_tokens, cut)
+            if found != (
+                attempt.served_model,
+                attempt.input_tokens,
+                attempt.output_tokens,
+                attempt.suspected_cut,
+            ):
+                yield f"The model or the tokens of {self._named(call)} are not its raw reply's."
+
+    def _read(self, call: records.Call, rule: ParsingRule) -> Reading | None:
+        if call.answer is None:
+            return None
+        attempt, config = call.attempts[call.answer], self.contents.config
+        if config is None:
+            return records.bare(read_text(attempt.reply, rule))
+        if self.contents.plan:
+            return read_reply(interpret(config, attempt.response), rule)
+        return records.bare(read_stored(config, attempt.body, rule) or UNPARSEABLE)
+
+    def _named(self, call: records.Call) -> str:
+        return f"call {call.number} on {self.contents.items[call.item]}"
+
+
+def _contrast(found: Reading, stated: Reading) -> str:
+    words = [read.verdict or read.outcome for read in (found, stated)]
+    if words[0] == words[1]:
+        return "gives another score or reason than is stated"
+    return f"reads as {words[0]}, but is stated as {words[1]}"

@@ -1,0 +1,139 @@
+"""Issues a pack: at once, or as a draft that is previewed and then signed. And withdraws one."""
+
+from dataclasses import replace as with_fields
+
+import msgspec
+from django.db import transaction
+from django.urls import reverse
+from msgspec.structs import replace
+
+from adjudication.access import owned, require
+from adjudication.encryption import decrypt
+from adjudication.errors import InputError
+from adjudication.events import log
+from adjudication.jobs import report_progress
+from adjudication.locking import lock
+from adjudication.models import Ability, Job, Member, Run
+from adjudication.review.decisions import check_words
+from reports.models.packs import Pack, PendingPack, Withdrawal
+from reports.packs.archive import zip_files
+from reports.packs.collecting import collect, sensitive_cases
+from reports.packs.contents import Contents
+from reports.packs.keys import key_in_use
+from reports.packs.payload import write_records
+from reports.packs.records import Choices
+from reports.packs.sealing import Progress, seal
+from reports.packs.signing import public_key_of
+from reports.packs.stored import contents_of, discard_stale, hold, pending, store_pack
+from reports.stored import report_for
+
+
+def issue_pack(
+    *, actor: Member, run: Run, choices: Choices, supersedes: Pack | None = None
+) -> Pack:
+    return _sign(actor, run, _gather(actor, run, choices, supersedes), supersedes, lambda *_: None)
+
+
+def draft_pack(
+    *, actor: Member, run: Run, choices: Choices, supersedes: Pack | None = None
+) -> PendingPack:
+    files = write_records(_gather(actor, run, choices, supersedes))
+    discard_stale()
+    zipped = zip_files({f"data/{name}": content for name, content in files.items()})
+    return hold(actor, zipped, run=run, supersedes=supersedes)
+
+
+def sign_draft(*, actor: Member, draft: PendingPack, progress: Progress = lambda *_: None) -> Pack:
+    """Signs the very records that were previewed, unless they are out of date."""
+    contents, run = contents_of(draft), draft.run
+    assert run
+    stated, current = contents.report, report_for(actor, run, "an evidence pack")
+    _, confidential = sensitive_cases(run)
+    unmarked = zip(contents.items, contents.texts, strict=True)
+    newly_marked = any(i.case_key in confidential and t.content and not t.salt for i, t in unmarked)
+    if stated != current or newly_marked:
+        raise InputError("The record has changed since this preview. Prepare the pack again.")
+    pack = _sign(actor, run, contents, draft.supersedes, progress)
+    pending().filter(pk=draft.pk).delete()
+    return pack
+
+
+@transaction.atomic
+def withdraw_pack(*, actor: Member, pack: Pack, reason: str) -> Withdrawal:
+    """Its links then say so, and show nothing else. Copies that were downloaded stay valid."""
+    require(actor, Ability.LEAD)
+    lock(pack)
+    check_words(reason)
+    if not reason.strip():
+        raise InputError("Say why the pack is withdrawn. Its readers will see the reason.")
+    if Withdrawal.objects.filter(pack=pack).exists():
+        raise InputError(f"{pack} is withdrawn already.")
+    log(actor, "withdrew a pack", pack)
+    return Withdrawal.objects.create(pack=pack, reason=reason.strip(), author=actor)
+
+
+def draft_job(job: Job, *, run: int, choices: dict[str, object], supersedes: int | None) -> str:
+    draft = draft_pack(
+        actor=job.actor,
+        run=owned(job.actor, Run).get(pk=run),
+        choices=msgspec.convert(choices, Choices),
+        supersedes=owned(job.actor, Pack).filter(pk=supersedes or 0).first(),
+    )
+    job.next_url = reverse("pack-preview", args=[draft.pk])
+    return "Nothing has been signed or shared yet."
+
+
+def sign_job(job: Job, *, draft: int, uid: str) -> str:
+    def progress(done: int, total: int) -> None:
+        report_progress(job, done, total)
+
+    pack = owned(job.actor, Pack).filter(uid=uid, run__isnull=False).first()
+    if pack is None:
+        found = pending().filter(pk=draft, author=job.actor).first()
+        if found is None:
+            raise InputError("This preview has expired. Prepare the pack again.")
+        pack = sign_draft(actor=job.actor, draft=found, progress=progress)
+    job.next_url = pack.get_absolute_url()
+    return f"{pack} is signed."
+
+
+def check_replacement(run: Run, supersedes: Pack | None, note: str) -> None:
+    if supersedes is None:
+        return
+    if not supersedes.run or supersedes.run.judge_version.judge_id != run.judge_version.judge_id:
+        raise InputError("A pack can only replace one that was issued here for the same judge.")
+    if Pack.objects.filter(supersedes=supersedes).exists():
+        raise InputError(f"{supersedes} has been replaced already.")
+    if not note.strip():
+        raise InputError(f"Say in the note why {supersedes} is replaced.")
+
+
+def _gather(actor: Member, run: Run, choices: Choices, supersedes: Pack | None) -> Contents:
+    salt = decrypt(key_in_use(actor).encrypted_salt)
+    check_replacement(run, supersedes, choices.note)
+    contents = collect(actor, run, choices, salt)
+    earlier = supersedes.uid if supersedes else None
+    return with_fields(contents, about=replace(contents.about, supersedes=earlier))
+
+
+def _sign(
+    actor: Member, run: Run, contents: Contents, supersedes: Pack | None, progress: Progress
+) -> Pack:
+    secret = decrypt(key_in_use(actor).encrypted_secret)
+    sealed = seal(contents, secret, progress)
+    with transaction.atomic():
+        lock(actor.workspace)
+        for twin in run.packs.filter(uid=contents.about.uid):
+            return twin  # the same draft, signed twice at once
+        check_replacement(run, supersedes, contents.about.note)
+        pack = store_pack(
+            actor,
+            sealed.contents,
+            sealed.zipped,
+            public_key=public_key_of(secret),
+            unchecked=sealed.unchecked,
+            run=run,
+            supersedes=supersedes,
+        )
+        log(actor, "issued a pack", pack, run=run.pk, sha256=pack.sha256)
+    return pack

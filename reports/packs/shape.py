@@ -1,0 +1,76 @@
+"""Whether a pack's records fit together at all. Every later check relies on this."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from adjudication.judges.parsing import PARSER_VERSION, Reading
+from adjudication.vocabulary import ORIGINAL, Outcome
+from reports.packs.contents import Contents
+from reports.stats.results import METHOD_VERSION
+
+MAX_CUES = 50
+
+
+def misfits(contents: Contents) -> Iterator[str]:
+    return chain(_versions(contents), _items(contents), _references(contents), _calls(contents))
+
+
+def _versions(contents: Contents) -> Iterator[str]:
+    rules = [contents.rule, *(each.rule for each in contents.amendments if each.rule)]
+    for version in {contents.terms.parser_version, *(rule.version for rule in rules)}:
+        if not 1 <= version <= PARSER_VERSION:
+            yield f"The pack needs parser {version}, which this judgeaudit does not have."
+    if (version := contents.report.method_version) != METHOD_VERSION:
+        yield f"The pack needs method {version}, which this judgeaudit does not have."
+    if any(rule.decision is not contents.terms.decision for rule in rules):
+        yield "A parsing rule is for another kind of decision than the protocol."
+
+
+def _items(contents: Contents) -> Iterator[str]:
+    items = contents.items
+    if not (items and contents.calls):
+        yield "The pack has no cases, or no calls."
+    if len(contents.texts) != len(items):
+        yield f"The protocol has {len(items):,} items, but there are {len(contents.texts):,} texts."
+    if len({item.cue for item in items} - {ORIGINAL}) > MAX_CUES:
+        yield f"A pack holds up to {MAX_CUES} cues."
+    if len({(item.case_key, item.cue, item.variant_key) for item in items}) < len(items):
+        yield "The protocol has an original or variant twice."
+    originals = Counter(item.case_key for item in items if item.cue == ORIGINAL)
+    for key in contents.items_of_case:
+        if originals[key] != 1:
+            yield f"Case {key} has {originals[key]} originals."
+    expected = {each.expected for each in (*items, *contents.amendments)}
+    if strange := expected - {"", *contents.terms.decision.verdicts}:
+        yield f"“{min(strange)}” is expected, but is no verdict in this kind of study."
+
+
+def _references(contents: Contents) -> Iterator[str]:
+    rows = (contents.calls, contents.decisions, contents.standings, contents.transitions)
+    positions = [row.item for each in (*rows, contents.context.sample) for row in each]
+    if baseline := contents.context.baseline:
+        positions += [item for item, *_ in baseline.calls]
+    if not all(0 <= position < len(contents.items) for position in positions):
+        yield "A record is about an item that the protocol does not have."
+
+
+def _calls(contents: Contents) -> Iterator[str]:
+    calls = contents.calls
+    if len({call.position for call in calls}) < len(calls):
+        yield "Two calls have one position."
+    if len({(call.item, call.number, call.part) for call in calls}) < len(calls):
+        yield "A call is there twice."
+    rereadings = {line for line, amendment in enumerate(contents.amendments) if amendment.rule}
+    verdicts = contents.terms.decision.verdicts
+
+    def is_sound(reading: Reading) -> bool:
+        return reading.verdict in (verdicts if reading.outcome is Outcome.VERDICT else [None])
+
+    for call in calls:
+        if call.answer is not None and call.answer >= len(call.attempts):
+            yield f"Call {call.position} was read from an attempt that is not there."
+        if set(call.rereadings) != (set() if call.answer is None else rereadings):
+            yield f"Call {call.position} was not read again as the amendments say."
+        if not all(map(is_sound, [call.reading, *call.rereadings.values()])):
+            yield f"Call {call.position} has a verdict that its outcome or the study rules out."
