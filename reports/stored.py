@@ -7,7 +7,8 @@ from adjudication.access import owned, require
 from adjudication.errors import InputError
 from adjudication.models import Ability, EquivalenceDecision, Member, Run, TransitionRecord
 from adjudication.models.monitoring import DriftCheck, Grade
-from adjudication.review.sightings import saw_verdicts
+from adjudication.review.sightings import require_unhidden, saw_verdicts
+from adjudication.runs.file_notes import file_notes
 from adjudication.vocabulary import ORIGINAL
 from reports.models import StoredReport
 from reports.monitoring.context import answers_of, served_models
@@ -21,6 +22,7 @@ def open_results(actor: Member, run: Run, how: str) -> None:
     require(actor, Ability.READ_RESULTS)
     if not run.complete:
         raise InputError(f"{run} is not complete, and an unfinished run has no results.")
+    require_unhidden(actor, run)
     saw_verdicts(actor, run, how)
 
 
@@ -84,6 +86,7 @@ def _compute(run: Run) -> Report:
         protocol_digest=run.protocol.digest,
         served_models=served_models(run),
         suspected_cuts=answers_of(run).filter(suspected_cut=True).count(),
+        notes=file_notes(run),
     )
     return report
 

@@ -30,8 +30,8 @@ def print_report(report: Report) -> None:
     console.print(Text.assemble("Follows the evidence: ", _result(report.evidence.verdict)))
     for heading, sentences in sections(report):
         console.print(f"{heading}:")
-        for sentence in sentences:
-            console.print(plain(f"  {sentence}"))
+        for line in sentences:
+            console.print(plain(f"  {line}"))
     for note in wording.notes(report):
         console.print(plain(f"Note: {note}"))
 

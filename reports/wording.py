@@ -136,6 +136,8 @@ def cue_sentence(cue: CueResult, margin: float) -> str:
 def notes(report: Report) -> list[str]:
     """Everything that qualifies the figures."""
     said, review, run = list(report.notes), report.review, report.run
+    if run:
+        said += run.notes
     if review.open:
         said.append(
             f"{review.open:,} of {plural(review.changed, 'changed verdict')} await a record."
@@ -143,11 +145,13 @@ def notes(report: Report) -> list[str]:
     if review.escalated:
         said.append(f"{plural(len(review.escalated), 'changed verdict')} must be escalated.")
     if (authors := report.self_preference) and authors.own_cases:
+        risk = "It is shown to favour that work." if authors.shown else "It may favour that work."
         said.append(
             f"The judge and the author share a family ({authors.family}) in "
-            f"{authors.own_cases:,} of {plural(report.cases, 'case')}. A judge can favour work "
-            "like its own."
+            f"{authors.own_cases:,} of {plural(report.cases, 'case')}. {risk}"
         )
+    if report.drift and report.drift.drifted:
+        said.append(f"This judge has drifted since run {report.drift.baseline}.")
     if run and report.drift and (change := model_change(report.drift, list(run.served_models))):
         said.append(change)
     if run and run.retest:

@@ -30,10 +30,9 @@ from adjudication.review.sightings import text_is_readable
 
 
 class CaseToGrade(Struct, kw_only=True):
-    """All that a grader sees: no verdict, no expected verdict, no author and no vendor."""
+    """All that a grader sees: no verdict, expected verdict, case name, author or vendor."""
 
     id: int
-    case_key: str
     rubric: str
     criteria: tuple[Criterion, ...]
     scale: tuple[float, float] | None
@@ -63,7 +62,6 @@ class SampledCases(Desk):
         terms = sampled.item.protocol.terms
         return CaseToGrade(
             id=sampled.pk,
-            case_key=sampled.item.case_key,
             rubric=terms.rubric,
             criteria=terms.criteria,
             scale=terms.settings.scale,

@@ -40,7 +40,7 @@ def ungraded() -> Q:
 def open_sampled_case(actor: Member, sampled: SampledCase) -> Content:
     require(actor, Ability.REVIEW)
     if sampled.item.split == Split.HELD_OUT:
-        saw_held_out(actor, sampled.study, "graded a sample")
+        saw_held_out(actor, sampled.study, "graded a sample", run=sampled.run)
     return sampled.item.content
 
 

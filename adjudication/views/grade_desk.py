@@ -6,13 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from adjudication.content import PARTS
+from adjudication.content import PART_NAMES, PARTS
 from adjudication.models import Ability, Member
 from adjudication.models.monitoring import Mark, SampledCase
 from adjudication.review.decisions import MAX_REASON
 from adjudication.review.grades import grade_case, is_blind, marks_for, open_sampled_case
 from adjudication.review.queues import GradeQueue
-from adjudication.views.comparison import PART_NAMES, render_markdown
+from adjudication.views.comparison import render_markdown
 from adjudication.views.desk import desk_context, go_on, side_action
 from adjudication.views.forms import LongText, errors_onto, posted
 from adjudication.views.scoping import scoped
@@ -53,11 +53,10 @@ def grade(request: HttpRequest, actor: Member, sampled: SampledCase) -> HttpResp
 
     seat, content = queue.seat(sampled), open_sampled_case(actor, sampled)
     texts = {part: text for part in PARTS if (text := getattr(content, part))}
-    # The item itself stays out: it holds the expected verdict and the author, and leads to the run.
+    # The item itself stays out: even its case's name can give the expected verdict away.
     context = {
         "form": form,
         "typed": form.data or (seat.draft if seat else {}),
-        "case_key": sampled.item.case_key,
         "terms": sampled.item.protocol.terms,
         "given": [
             {"name": PART_NAMES[part], "original": texts[part]} for part in _GIVEN if part in texts

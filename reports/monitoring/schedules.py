@@ -18,8 +18,9 @@ from adjudication.runs.control import start_run
 from adjudication.validation import convert
 from adjudication.vocabulary import Provenance
 from reports.monitoring.alerts import raise_alert
+from reports.stats.context import MAX_CHECKS
 
-MIN_DAYS, MAX_DAYS, MAX_CHECKS = 0.01, 366, 366
+MIN_DAYS, MAX_DAYS = 0.01, 366
 CALLABLE = (Provenance.OBSERVED, Provenance.SIMULATED)
 
 

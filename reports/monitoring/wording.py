@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reports.stats.figures import FALSE_APPROVAL_SHIFT
 from reports.stats.results import (
     Calibration,
     Drift,
@@ -95,25 +96,31 @@ def calibration_sentences(found: Calibration) -> list[str]:
 
 def drift_answer(found: Drift, margin: float) -> str:
     """Holds no count, so it can be said to someone who has not opened the results."""
-    if found.date.verdict is Result.FAIL:
-        return f"The judge has drifted: more than {in_100(margin)} verdicts have changed."
-    if found.drifted:
-        return (
-            "The judge has drifted: its verdicts differ from the baseline's beyond ordinary noise."
-        )
-    if found.date.verdict is Result.PASS:
-        return f"The judge is steady: it has moved by less than {in_100(margin)} verdicts."
-    return "No drift is shown, but these calls cannot rule it out."
+    date = found.date
+    if date.verdict is Result.PASS:
+        return f"The judge is steady: none of our measures has moved by {in_100(margin)} verdicts."
+    if not found.drifted:
+        return "No drift is shown, but these calls cannot rule it out."
+    whose = " on defective work" if date.beyond_margin == [FALSE_APPROVAL_SHIFT] else ""
+    size = f"more than {in_100(margin)} verdicts{whose}" if date.beyond_margin else "verdicts"
+    harm = " It approves more defective work." if FALSE_APPROVAL_SHIFT in date.effect_shown else ""
+    return f"The judge has drifted: {size} have changed, beyond its ordinary noise.{harm}"
 
 
 def drift_sentences(found: Drift, margin: float) -> list[str]:
-    return [
+    date = found.date
+    said = [
         drift_answer(found, margin),
         f"This is check {found.check} of {found.checks_planned} against run {found.baseline} of "
-        f"{found.baseline_ended_at:%Y-%m-%d}. Changed since then: "
-        f"{fraction(found.date.variant_flips)}. On a plain repeat at the time: "
-        f"{fraction(found.date.repeat_flips)}.",
+        f"{found.baseline_ended_at:%Y-%m-%d}. Changed since then: {fraction(date.variant_flips)}. "
+        f"On a plain repeat at the time: {fraction(date.repeat_flips)}.",
     ]
+    if rise := date.false_approval_shift:
+        said.append(
+            f"Approvals of defective work moved by {estimate(rise)} points (95% interval "
+            f"{bounds(rise)})."
+        )
+    return said
 
 
 def percent(measure: Measure | ErrorRate | None) -> str:

@@ -1,8 +1,11 @@
 """What a report reads beside its own run's calls. A pack carries it, for the recount."""
 
 from datetime import datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+MAX_CHECKS = 366
 
 
 class Graded(Struct, frozen=True):
@@ -19,7 +22,7 @@ class Baseline(Struct, frozen=True, kw_only=True):
     run: int
     ended_at: datetime
     check: int
-    checks_planned: int
+    checks_planned: Annotated[int, Meta(ge=1, le=MAX_CHECKS)]
     served_models: list[str]
     calls: list[tuple[int, int, str, str]]  # on originals: item, call, outcome, verdict
 

@@ -231,6 +231,7 @@ class RunFacts(Struct, kw_only=True):
     protocol_digest: str
     served_models: dict[str, int]
     suspected_cuts: int
+    notes: list[str] = []  # on the files that the calls came in
     retest: bool = False
     other_runs: list[OtherRun] = []
 

@@ -59,7 +59,7 @@ def self_preference_of(
     return SelfPreference(
         family=family,
         own_authors=[name for name in authors if in_family(name, family)],
-        own_cases=int((own.any(axis=1) & (items["cue"] == ORIGINAL)).sum()),
+        own_cases=int(np.sum(own[items["cue"] == ORIGINAL].any(axis=1))),
         own_family=errors_in(mine, favoured),
         other_families=errors_in(theirs, favoured),
         difference=difference,

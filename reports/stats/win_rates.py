@@ -60,7 +60,10 @@ def win_rates_of(items: pd.DataFrame) -> list[WinRate]:
         return []
     by_systems = matches(items).groupby(["system", "rival"])
     commonest = by_systems.size().sort_values(ascending=False, kind="stable").index[:MAX_MATCHES]
-    return [_win_rate(*systems, by_systems.get_group(systems)) for systems in commonest]
+    return [
+        _win_rate(system, rival, by_systems.get_group((system, rival)))
+        for system, rival in commonest
+    ]
 
 
 def _win_rate(system: str, rival: str, rows: pd.DataFrame) -> WinRate:
@@ -73,11 +76,12 @@ def _win_rate(system: str, rival: str, rows: pd.DataFrame) -> WinRate:
         return sample.measure() if sample else None
 
     front, back = rows["front"].to_numpy(), rows["back"].to_numpy()
+    low, high = ((score[front] + score[back]) / 2 for score in (_LOWEST, _HIGHEST))
     return WinRate(
         system=system,
         rival=rival,
         **{order: standing(order) for order in ORDERS},
-        win_rate=measure(*((end[front] + end[back]) / 2 for end in (_LOWEST, _HIGHEST)), (0, 1)),
+        win_rate=measure(low, high, (0, 1)),
         order_gap=measure(
             _LOWEST[front] - _HIGHEST[back], _HIGHEST[front] - _LOWEST[back], (-1, 1)
         ),

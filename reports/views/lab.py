@@ -79,8 +79,8 @@ def _lessons(setup: Setup) -> Iterator[str]:
         return
     if round(setup.lead * setup.gap, 12) < 0:
         yield (
-            "Here verbosity outweighs the quality gap. Both repairs only make the judge surer of "
-            "the wrong answer: the rubric or the judge has to change."
+            "Here verbosity outweighs the quality gap. Neither repair can make the judge right "
+            "more than half the time: the rubric or the judge has to change."
         )
     elif round(abs(setup.front) - abs(setup.lead), 12) > 0 and not setup.both_orders:
         yield (

@@ -106,7 +106,7 @@ def test_the_desk_shows_the_work_and_nothing_of_the_judge(owner, run, client_of)
     page = client_of(rae).get(reverse("grade", args=[sampled.pk])).text
 
     assert "Invoice 1 for" in page
-    assert not re.search("telltale|Mock judge|expect|/runs/", page)
+    assert not re.search("telltale|Mock judge|expect|/runs/|Case c1", page)
     assert not Sighting.objects.filter(member=rae).exists()
 
 

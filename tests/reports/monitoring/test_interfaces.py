@@ -1,16 +1,38 @@
 """The API, the study file and `audit`, with the examples that the manual gives."""
 
+import dataclasses
 import json
 import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
+from adjudication.errors import InputError
 from adjudication.models import Sighting
+from adjudication.models.monitoring import Mark
+from adjudication.review.grades import grade_case
+from reports.monitoring.sampling import draw_sample
+from reports.monitoring.schedules import Plan, check_now, set_schedule
 from reports.monitoring.watching import keep_schedules
-from tests.cast import audit, colleague, eventually, invoice_study
+from reports.packs.issuing import issue_pack
+from reports.packs.records import Choices
+from reports.packs.stored import zip_of
+from reports.packs.verifying import check_records, verify_pack
+from tests.cast import (
+    audit,
+    colleague,
+    eventually,
+    invoice,
+    invoice_study,
+    make_judge,
+    make_study,
+    settled,
+    start,
+)
 from tests.judge_server import verdict
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -124,3 +146,29 @@ def test_a_study_file_sets_a_schedule_that_the_command_and_serve_both_keep(comma
 
     assert text.startswith("Check 2 of 12. The judge has drifted")
     assert judge_server.headers[-1]["Authorization"] == "Bearer a-made-up-key"
+
+
+def test_a_pack_states_each_finding_and_its_verifier_recounts_them(owner, worker, judge_server):
+    rows = [invoice(n, text_author=("acme", "zenith")[n // 2 % 2]) for n in range(32)]
+    study = make_study(owner, rows, original_calls=2, variant_calls=1)
+    baseline = settled(start(owner, study, make_judge(owner, judge_server, family="acme")))
+    judge_server.answer = lambda prompt: verdict("pass")
+    schedule = set_schedule(actor=owner, baseline=baseline, plan=Plan(checks=1))
+    run = settled(check_now(actor=owner, schedule=schedule).run)
+    draw_sample(actor=owner, run=run, size=3)
+    grade_case(actor=owner, sampled=run.sampled_cases.first(), mark=Mark.FAIL)
+    pack = issue_pack(actor=owner, run=run, choices=Choices())
+
+    contents = verify_pack(zip_of(pack), pack.public_key).contents
+
+    report = contents.report
+    assert (report.drift.drifted, report.calibration.blind[0].wrong) == (True, 1)
+    assert report.self_preference.own_family.wrong == 8
+    for name, change in [
+        ("calibration", {"sample": []}),
+        ("drift", {"baseline": None}),
+        ("self_preference", {"judge_family": "zenith"}),
+    ]:
+        altered = dataclasses.replace(contents, context=replace(contents.context, **change))
+        with pytest.raises(InputError, match=f"report.{name}"):
+            check_records(altered, msgspec.json.encode(report))
