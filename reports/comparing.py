@@ -11,6 +11,7 @@ from adjudication.access import owned
 from adjudication.errors import InputError
 from adjudication.models import Member, Run
 from reports.models.packs import Pack
+from reports.packs.stored import open_pack
 from reports.record import frozen_table
 from reports.stats.common_cases import MAX_SIDES, Side
 from reports.stats.comparison import Comparison, compare
@@ -57,8 +58,6 @@ def comparison_url(results: Sequence[Result], cues: Collection[str] = ()) -> str
 
 def _side(actor: Member, result: Result, how: str) -> Side:
     if isinstance(result, Pack):
-        from reports.packs.stored import open_pack
-
         contents = open_pack(actor, result, how)
         standing = "" if result.standing == "current" else f" ({result.standing})"
         return Side(result.judge + standing, contents.table, contents.terms)

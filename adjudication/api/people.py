@@ -67,7 +67,7 @@ class Members(Resource):
 
 
 class Sightings(Resource):
-    """When each person first saw a run's verdicts or, without a run, held-out text."""
+    """When each person first saw a run's verdicts."""
 
     model, serializer_class, filterset_class = Sighting, SightingSerializer, SightingFilters
 

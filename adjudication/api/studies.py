@@ -103,7 +103,7 @@ class Studies(Resource):
     @extend_schema(request=None, responses={204: None})
     @action(["POST"], detail=True, url_path="reveal-held-out")
     def reveal(self, request: Request, pk: str) -> Response:
-        """Shows you this study's held-out texts from now on, and records that you asked."""
+        """Shows you the held-out texts that the study has now, and records that you asked."""
         reveal_held_out(actor=self.actor, study=self.get_object())
         return Response(status=204)
 

@@ -22,8 +22,9 @@ class ExportQuery(serializers.Serializer):
     held_out = FlagField(default=False, help_text="With held-out texts. This is recorded.")
 
 
-def _described(tables: Tables) -> Any:
+def _described(name: str, tables: Tables) -> Any:
     return extend_schema(
+        operation_id=name,
         parameters=[
             OpenApiParameter("table", location="path", enum=list(map(str, tables))),
             OpenApiParameter("kind", location="path", enum=list(MEDIA_TYPES)),
@@ -40,12 +41,12 @@ class TableExport(Endpoint):
         return export_table(export, self.get_object(), table, kind)
 
 
-@_described(OF_STUDY)
+@_described("studies_export", OF_STUDY)
 class StudyExport(TableExport):
     model = Study
 
 
-@_described(OF_RUN)
+@_described("runs_export", OF_RUN)
 class RunExport(TableExport):
     model = Run
 

@@ -13,7 +13,7 @@ from adjudication.api import (
     studies,
 )
 from adjudication.api.errors import unknown_address
-from reports.api import comparison, exports, monitoring, reference, reports
+from reports.api import comparison, exports, monitoring, packs, reference, repairs, reports
 
 RESOURCES = {
     "studies": studies.Studies,
@@ -27,6 +27,12 @@ RESOURCES = {
     "judges": judges.Judges,
     "runs": runs.Runs,
     "transitions": desk.Transitions,
+    "packs": packs.Packs,
+    "buyer-links": packs.BuyerLinks,
+    "buyer-decisions": packs.BuyerDecisions,
+    "signing-keys": packs.SigningKeys,
+    "repairs": repairs.Repairs,
+    "probes": repairs.Probes,
     "samples": monitoring.Samples,
     "sampled-cases": grades.SampledCases,
     "grades": grades.Grades,
@@ -34,6 +40,7 @@ RESOURCES = {
     "alerts": monitoring.Alerts,
     "members": people.Members,
     "sightings": people.Sightings,
+    "exposures": repairs.Exposures,
     "events": people.Events,
 }
 ONE, MANY = {"get": "retrieve"}, {"get": "list"}
@@ -50,6 +57,9 @@ urlpatterns = [
     path("runs/<int:pk>/transitions/", reports.RunTransitions.as_view(MANY)),
     path("runs/<int:pk>/exports/<slug:table>.<slug:kind>", exports.RunExport.as_view(ONE)),
     path("studies/<int:pk>/exports/<slug:table>.<slug:kind>", exports.StudyExport.as_view(ONE)),
+    path("runs/<int:pk>/proposals/", repairs.RunProposals.as_view(ONE)),
+    path("runs/<int:pk>/follow-ups/", repairs.RunFollowUps.as_view(ONE)),
+    path("probes/<int:pk>/calls/", repairs.ProbeCalls.as_view(MANY)),
     path("comparison/", comparison.Comparisons.as_view(ONE)),
     path("totals/", comparison.TotalsOnly.as_view(ONE)),
     path("lab/", monitoring.Lab.as_view(ONE)),

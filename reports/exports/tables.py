@@ -13,11 +13,11 @@ from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.models import Ability, Member, Run, Study
+from adjudication.models.repairs import Reach
 from adjudication.models.tokens import Feed, TableName
 from adjudication.people.tokens import issue_secret
 from adjudication.review.sightings import saw_held_out
 from adjudication.tables.writer import MEDIA_TYPES, Sheet, csv_chunks, jsonl_chunks, write_workbook
-from adjudication.vocabulary import Split
 from reports.exports import of_run, of_study
 from reports.exports.export import Export
 from reports.stored import open_results
@@ -59,6 +59,8 @@ def create_feed(*, actor: Member, subject: Study | Run, table: str, days: int) -
     _admit(Export(actor=actor, how=FEED), subject, table)
     run = subject if isinstance(subject, Run) else None
     feed = Feed(member=actor, study=_study_of(subject), run=run, table=table)
+    if run:
+        saw_held_out(actor, feed.study, "made a feed of their results", reach=Reach.ANYONE, run=run)
     log(actor, "created a feed link", feed)
     return issue_secret(feed, days)
 
@@ -73,11 +75,11 @@ def _admit(export: Export, subject: Study | Run, table: str) -> None:
     require(export.actor, Ability.READ_RESULTS)
     if table not in _tables_of(subject):
         raise Http404
-    if isinstance(subject, Run):
-        open_results(export.actor, subject, export.how)
-    texts = subject.protocol.items if isinstance(subject, Run) else subject.cases
-    if export.held_out and table != TableName.CUES and texts.filter(split=Split.HELD_OUT).exists():
-        saw_held_out(export.actor, _study_of(subject), "exported them")
+    run = subject if isinstance(subject, Run) else None
+    if run:
+        open_results(export.actor, run, export.how)
+    if export.held_out:
+        saw_held_out(export.actor, _study_of(subject), "exported them", reach=Reach.ANYONE, run=run)
 
 
 def _tables_of(subject: Study | Run) -> Tables:

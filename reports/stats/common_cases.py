@@ -47,6 +47,8 @@ def on_common_cases(sides: Sequence[Side], cues: Collection[str] = ()) -> list[S
     """
     if not 2 <= len(sides) <= MAX_SIDES:
         raise InputError(f"Choose from 2 to {MAX_SIDES} results to compare.")
+    for cue in sorted(set(cues).difference(*(side.table.items["cue"] for side in sides))):
+        raise InputError(f"None of these results has a cue called “{cue}”.")
     first, *others = sides
     _refuse([problem for other in others for problem in _terms_differences(first, other)])
     units = _units(_common_originals(sides))
