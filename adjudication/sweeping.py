@@ -1,4 +1,5 @@
 from adjudication import heartbeats, jobs
+from adjudication.imports import uploads
 from adjudication.runs import leases
 
 
@@ -8,3 +9,4 @@ def sweep() -> None:
     heartbeats.forget_the_silent()
     leases.wake_unattended()
     jobs.wake_unattended()
+    uploads.forget_abandoned()

@@ -1,5 +1,6 @@
 """How django-allauth behaves here. People join by invitation, and keep the address invited."""
 
+import time
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -19,6 +20,8 @@ from adjudication.models import Invitation, User
 from adjudication.people.accounts import log_everywhere
 from adjudication.people.links import usable
 
+_SET_UP_UNTIL = "two_factor_set_up_until"
+
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -30,7 +33,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_reauthentication_required(self, *, app: str, **options: Any) -> bool:
         """Someone with neither a password nor a second factor has nothing to show again."""
         possible = bool(self.get_reauthentication_methods(self.request.user))
-        return possible and super().is_reauthentication_required(app=app, **options)
+        # The code that turned the second factor on cannot be used again to see the recovery codes.
+        just_set_up = time.time() < self.request.session.get(_SET_UP_UNTIL, 0)
+        return (
+            possible
+            and not just_set_up
+            and super().is_reauthentication_required(app=app, **options)
+        )
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         log_everywhere(user, "logged in")
@@ -60,9 +69,12 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
 
 
 @receiver([authenticator_added, authenticator_removed])
-def _log_two_factor(signal: object, user: User, authenticator: Authenticator, **_: Any) -> None:
+def _note_two_factor(
+    signal: object, request: HttpRequest, user: User, authenticator: Authenticator, **_: Any
+) -> None:
     if authenticator.type == Authenticator.Type.TOTP:
         state = "on" if signal is authenticator_added else "off"
+        request.session[_SET_UP_UNTIL] = time.time() + 300
         log_everywhere(user, f"turned two-factor login {state}")
 
 

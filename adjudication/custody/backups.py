@@ -67,7 +67,7 @@ def restore_backup(path: Path) -> int:
     try:
         with ZipFile(path) as archive, transaction.atomic():
             _fill(archive, manifest)
-            return Run.objects.filter(state=RunState.RUNNING).update(
+            return Run.with_probes.filter(state=RunState.RUNNING).update(
                 state=RunState.PAUSED,
                 message="It was restored from a backup.",
                 lease_token="",

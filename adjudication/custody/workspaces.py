@@ -6,7 +6,7 @@ from typing import IO
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import Exists, Field, Model, OuterRef, Q
+from django.db.models import Exists, Field, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -15,10 +15,10 @@ from adjudication.custody.archive import new_archive, snapshot, write_table
 from adjudication.custody.belongings import belongings
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.models import Ability, Case, Member, Run, Study, User, Workspace
+from adjudication.models import Ability, Member, Run, Study, User, Workspace
 from adjudication.models.operations import DeletedWorkspace
+from adjudication.models.repairs import Reach
 from adjudication.review.sightings import saw_held_out, saw_verdicts
-from adjudication.vocabulary import Split
 
 _SECRET = re.compile(r"^encrypted_|token(?!s$|_id$)|^password")
 _HOW = "exported the workspace"
@@ -60,7 +60,7 @@ def delete_workspace(*, actor: Member, confirmation: str) -> None:
     people = list(workspace.members.values_list(Coalesce("user", "former_user"), flat=True))
     Workspace.objects.filter(pk=workspace.pk).update(deleting=True)
     # A worker needs its lease to store anything.
-    owned(actor, Run).update(lease_token="")
+    _runs(actor).update(lease_token="")
     for table in belongings(workspace):
         # `delete` would load every row first. Foreign keys are still checked, at commit.
         table._raw_delete(table.db)  # type: ignore[attr-defined]
@@ -79,11 +79,14 @@ def _shown(model: type[Model]) -> list[Field]:
 @transaction.atomic
 def _note_what_is_seen(actor: Member) -> None:
     log(actor, _HOW, actor.workspace)
-    for run in owned(actor, Run).filter(calls_done__gt=0).select_related("protocol"):
+    for run in _runs(actor).filter(calls_done__gt=0).select_related("protocol"):
         saw_verdicts(actor, run, _HOW)
-    held_out = Case.objects.filter(study=OuterRef("pk"), split=Split.HELD_OUT)
-    for study in owned(actor, Study).filter(Exists(held_out)):
-        saw_held_out(actor, study, _HOW)
+    for study in owned(actor, Study):
+        saw_held_out(actor, study, _HOW, reach=Reach.ANYONE)
+
+
+def _runs(actor: Member) -> QuerySet[Run]:
+    return Run.with_probes.filter(protocol__study__workspace=actor.workspace_id)
 
 
 def _wipe_free_pages() -> None:

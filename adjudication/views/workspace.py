@@ -48,7 +48,9 @@ def audit_log(request: HttpRequest, actor: Member) -> HttpResponse:
 def workers(request: HttpRequest, actor: Member) -> HttpResponse:
     # A run that waits its turn is without a worker for some seconds, and that is no fault.
     stuck = ExpressionWrapper(Q(lease_until__lte=Now() - heartbeats.SILENCE), BooleanField())
-    unfinished = owned(actor, Run).filter(state__in=[RunState.RUNNING, RunState.PAUSED])
+    unfinished = Run.with_probes.filter(
+        protocol__study__workspace=actor.workspace_id, state__in=[RunState.RUNNING, RunState.PAUSED]
+    )
     runs = unfinished.annotate(stuck=stuck).select_related("protocol__study").order_by("-pk")
     jobs = owned(actor, Job).annotate(stuck=stuck).select_related("actor").order_by("-pk")
     context = {

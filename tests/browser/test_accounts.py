@@ -27,6 +27,7 @@ def test_a_first_owner_sets_up_a_second_factor_and_a_password(page_of, inspect):
     secret = page.get_by_label("Authenticator secret").input_value()
     page.get_by_label("Authenticator code").fill(code_for(secret))
     press(page, "Activate")
+    expect(page.get_by_label("Unused codes")).to_be_visible()
     inspect(page, "two-factor-codes")
     page.locator(".who").click()
     press(page, "Set a password")
