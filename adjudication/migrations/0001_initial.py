@@ -1072,7 +1072,6 @@ class Migration(migrations.Migration):
                 (
                     "run",
                     models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="sightings",
                         to="adjudication.run",
@@ -1710,16 +1709,6 @@ class Migration(migrations.Migration):
             model_name="sighting",
             constraint=models.UniqueConstraint(
                 models.F("member"), models.F("run"), name="one_sight_of_verdicts"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="sighting",
-            constraint=models.UniqueConstraint(
-                models.F("member"),
-                models.F("study"),
-                models.F("how"),
-                condition=models.Q(("run", None)),
-                name="one_sight_of_held_out",
             ),
         ),
         migrations.AddConstraint(
