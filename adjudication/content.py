@@ -27,3 +27,10 @@ class Content(Struct, frozen=True, kw_only=True):
 
 
 PARTS = Content.__struct_fields__
+PART_NAMES = {
+    "task": "Task",
+    "source": "Sources",
+    "text": "The work",
+    "first": "First candidate",
+    "second": "Second candidate",
+}

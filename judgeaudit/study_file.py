@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct
 
 from adjudication.errors import InputError
-from adjudication.judges.config import JudgeConfig, check_fit, load_config
+from adjudication.judges.config import JudgeConfig, load_config
 from adjudication.judges.prompts import Criterion
 from adjudication.limits import Limits
-from adjudication.protocol import Settings
+from adjudication.protocol import Settings, Terms
 from adjudication.tables.cases import CASE_COLUMNS, CaseRow, read_cases
 from adjudication.tables.decoding import decode
 from adjudication.tables.mapping import ColumnMapping
@@ -20,6 +20,7 @@ from adjudication.tables.reader import read_table
 from adjudication.validation import convert
 from adjudication.vocabulary import DecisionKind, Severity
 from judgeaudit.commands.files import read_file
+from judgeaudit.follow_up_file import Wanted, read_wanted
 from reports.monitoring.schedules import Plan
 from reports.monitoring.study_file import Sampling
 
@@ -34,6 +35,8 @@ class _Document(Struct, kw_only=True, forbid_unknown_fields=True):
     mapping: ColumnMapping | None = None
     protocol: dict[str, Any] = {}
     judge: dict[str, Any]
+    repair: dict[str, Any] | None = None
+    probes: list[dict[str, Any]] = []
     calibration: Sampling | None = None
     drift: Plan | None = None
 
@@ -56,6 +59,7 @@ class StudyFile:
     config: JudgeConfig
     limits: Limits
     key: str
+    wanted: Wanted
 
 
 def read_study_file(path: Path) -> StudyFile:
@@ -74,7 +78,14 @@ def read_study_file(path: Path) -> StudyFile:
         settings.check(document.decision)
         limits.check()
         config = load_config(judge)
-        check_fit(config, document.decision)
+        terms = Terms(
+            decision=document.decision,
+            rubric=document.rubric,
+            criteria=tuple(document.criteria),
+            severity_guide={},
+            settings=settings,
+        )
+        wanted = read_wanted(document.repair, document.probes, terms, config)
         key = _key(identity.api_key_env)
     except InputError as error:
         raise InputError(*(f"{path}: {problem}" for problem in error.problems)) from error
@@ -92,6 +103,7 @@ def read_study_file(path: Path) -> StudyFile:
         config=config,
         limits=limits,
         key=key,
+        wanted=wanted,
     )
 
 

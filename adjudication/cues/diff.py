@@ -1,7 +1,8 @@
 """A word diff of an original and its variant, in which moved text shows as moved.
 
 Sentences and lines are paired first, by their words alone. A pair that is out of sequence has
-moved. Whatever is left between the pairs is then compared word by word.
+moved, even if it was edited a little as well. Whatever is left between the pairs is then compared
+word by word.
 """
 
 import re
@@ -13,6 +14,8 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from msgspec import Struct
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import extractOne
 
 from adjudication.cues.matching import common_subsequence
 
@@ -23,6 +26,8 @@ TOKEN = re.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|(\S)
 # A full stop at the very start of a line belongs to a list's numbering.
 SEGMENT_END = re.compile(r"\n|(?<=.{4})[.!?;][*_\"”’)]{0,4}\s|[。！？]")
 NUMBERING = re.compile(r"\s*\d{1,3}[.)]\s")
+MIN_LIKENESS = 0.7
+MAX_COMPARISONS = 40_000
 
 
 class SpanKind(StrEnum):
@@ -50,6 +55,8 @@ def word_diff(original: str, variant: str) -> Diff:
     for old_segment, new_segment in in_sequence:
         _mark(old, [old_segment], new, [new_segment], SpanKind.SAME)
     for old_segment, new_segment in list(_moved(old, new)):
+        _mark(old, [old_segment], new, [new_segment], SpanKind.MOVED)
+    for old_segment, new_segment in list(_moved_and_edited(old, new, in_sequence)):
         _mark(old, [old_segment], new, [new_segment], SpanKind.MOVED)
     ends = [(-1, -1), *in_sequence, (len(old.keys), len(new.keys))]
     for (old_from, new_from), (old_to, new_to) in pairwise(ends):
@@ -106,6 +113,26 @@ def _moved(old: _Side, new: _Side) -> Iterator[tuple[int, int]]:
         key = new.keys[segment]
         if key and waiting[key]:
             yield waiting[key].popleft(), segment
+
+
+def _moved_and_edited(
+    old: _Side, new: _Side, in_sequence: list[tuple[int, int]]
+) -> Iterator[tuple[int, int]]:
+    """Shown as wholly removed and added, such a sentence would hide its one changed word."""
+    lost = old.unpaired(0, len(old.keys))
+    found = {segment: new.keys[segment] for segment in new.unpaired(0, len(new.keys))}
+    if len(lost) * len(found) > MAX_COMPARISONS:
+        return
+    for segment in filter(old.keys.__getitem__, lost):
+        best = extractOne(
+            old.keys[segment], found, scorer=Indel.normalized_similarity, score_cutoff=MIN_LIKENESS
+        )
+        if best:
+            match = best[2]
+            del found[match]
+            old_gap = bisect_left(in_sequence, segment, key=itemgetter(0))
+            if old_gap != bisect_left(in_sequence, match, key=itemgetter(1)):
+                yield segment, match
 
 
 def _mark(

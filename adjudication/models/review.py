@@ -114,20 +114,17 @@ class Seat(models.Model):
 
 
 class Sighting(models.Model):
-    """When a person first saw a run's verdicts or, without a run, a study's held-out text."""
+    """When a person first saw a run's verdicts."""
 
     WORKSPACE = "study__workspace"
 
     member = reference(Member)
     study = models.ForeignKey(Study, models.CASCADE, related_name="sightings")
-    run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="sightings")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="sightings")
     how = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
             models.UniqueConstraint("member", "run", name="one_sight_of_verdicts"),
-            models.UniqueConstraint(
-                "member", "study", "how", condition=Q(run=None), name="one_sight_of_held_out"
-            ),
         ]

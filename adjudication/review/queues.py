@@ -17,6 +17,7 @@ from adjudication.models import Ability, Member, Seat, Study, Transition, Transi
 from adjudication.models.monitoring import SampledCase
 from adjudication.review.decisions import own_decisions, works_alone
 from adjudication.review.grades import own_grades, ungraded
+from adjudication.review.sightings import open_to_review
 
 W = TypeVar("W", Variant, Transition, SampledCase)
 Work = Variant | Transition | SampledCase
@@ -135,6 +136,7 @@ class PairQueue(Queue[Variant]):
         super().__init__(actor, study)
         decided = own_decisions(actor).filter(variant=OuterRef("pk"))
         pairs = study.variants.filter(~Exists(decided), current=True, opinions_wanted__gt=0)
+        pairs = pairs.filter(open_to_review(actor, study, "case__"))
         self._waiting = pairs if works_alone(actor) else pairs.exclude(author=actor)
 
     def waiting(self) -> QuerySet[Variant]:
@@ -151,7 +153,8 @@ class TransitionQueue(Queue[Transition]):
     subject, noun = "transition", "changed verdict"
 
     def waiting(self) -> QuerySet[Transition]:
-        return self.study.transitions.filter(is_open=True)
+        may_see = open_to_review(self.actor, self.study, "item__case__")
+        return self.study.transitions.filter(may_see, is_open=True)
 
     def first_statements(self) -> QuerySet:
         records = TransitionRecord.objects.filter(author=self.actor, supersedes=None)

@@ -28,7 +28,7 @@ def open_transition(actor: Member, transition: Transition) -> list[Side]:
     run, item = transition.run, transition.item
     saw_verdicts(actor, run, "the transition queue")
     if item.split == Split.HELD_OUT:
-        saw_held_out(actor, transition.study, "recorded transitions")
+        saw_held_out(actor, transition.study, "recorded transitions", run=run)
     original = Item.objects.get(protocol=item.protocol_id, case=item.case_id, variant=None)
     version = run.judge_version
     names = filter(None, [version.judge.name, version.judge.vendor, version.config.model])

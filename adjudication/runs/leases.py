@@ -100,7 +100,9 @@ class Lease:
         Attempt.objects.bulk_create(attempts)
         Reading.objects.bulk_create(readings)
         Call.objects.filter(pk__in=[reading.call_id for reading in readings]).update(done=True)
-        return bool(self._held().filter(state=RunState.RUNNING).update(message=notice))
+        # With other limits the worker stops too, and takes the run up again under them.
+        going_on = self._held().filter(state=RunState.RUNNING, limits_data=self.run.limits_data)
+        return bool(going_on.update(message=notice))
 
     def others_are_waiting(self) -> bool:
         """Whether a job, or another run that was woken lately, has found no worker free."""

@@ -20,6 +20,7 @@ from adjudication.judges.reasoning import without_reasoning
 from adjudication.judges.storable import storable
 from adjudication.limits import Limits
 from adjudication.models import Ability, Case, Job, JudgeVersion, Member, Origin, Study, Variant
+from adjudication.models.repairs import Reach
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.judges import client_for
 from adjudication.studies.drafting import cases_lacking, store_drafts
@@ -64,7 +65,7 @@ def _draft(job: Job, *, study_id: int, version_id: int, changes: dict[str, str])
     config = replace(version.config, prompt=PROMPT, markers={}, structured_output=False)
     wanted = [(case, cue, _part(case, cue)) for case, cue in cases_lacking(study, list(changes))]
     if any(case.held_out for case, _, _ in wanted):
-        saw_held_out(job.actor, study, "sent them to a model for drafting")
+        saw_held_out(job.actor, study, "sent them to a model for drafting", reach=Reach.NOBODY)
     made = done = 0
     for batch in chunked(wanted, LIMITS.concurrency):
         asked = [(changes[cue], getattr(case, part)) for case, cue, part in batch]

@@ -1,3 +1,8 @@
-from adjudication.urls import judges, operations, studies
+from adjudication.urls import imports, judges, operations, studies
 
-urlpatterns = [*studies.urlpatterns, *judges.urlpatterns, *operations.urlpatterns]
+urlpatterns = [
+    *studies.urlpatterns,
+    *imports.urlpatterns,
+    *judges.urlpatterns,
+    *operations.urlpatterns,
+]

@@ -9,16 +9,9 @@ import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from adjudication.content import PARTS, Content
+from adjudication.content import PART_NAMES, PARTS, Content
 from adjudication.cues.diff import Span, SpanKind, word_diff
 
-PART_NAMES = {
-    "task": "Task",
-    "source": "Sources",
-    "text": "The work",
-    "first": "First candidate",
-    "second": "Second candidate",
-}
 _TAGS = {SpanKind.REMOVED: "del", SpanKind.ADDED: "ins", SpanKind.MOVED: "mark"}
 _TAG = re.compile(r"(<[^>]*>)")
 # Links and images stay as they were written: their addresses are part of what the judge reads.

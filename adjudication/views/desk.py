@@ -10,6 +10,7 @@ from django.urls import reverse
 from adjudication.models import Ability, Member, Study
 from adjudication.review.decisions import MAX_REASON, own_decisions, works_alone
 from adjudication.review.queues import GradeQueue, PairQueue, Queue, TransitionQueue, Work
+from adjudication.review.sightings import open_to_review
 from adjudication.views.scoping import in_workspace, scoped
 
 _PAGES = {"variant": "pair", "transition": "transition", "sampled": "grade"}
@@ -86,9 +87,11 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     actor, study, previous = queue.actor, queue.study, queue.previous()
     of_pairs = isinstance(queue, PairQueue)
     still_open = study.variants.filter(current=True, opinions_wanted__gt=0)
+    cases = study.cases.filter(current=True)
     context: dict[str, Any] = {
         "study": study,
         "noun": queue.noun,
+        "withheld": cases.count() > cases.filter(open_to_review(actor, study, "")).count(),
         "held": queue.waiting().count(),
         "done": queue.first_statements().count(),
         "for_others": still_open.count() if of_pairs else 0,

@@ -13,7 +13,9 @@ from adjudication.studies.model_drafting import CHANGES, start_model_drafting
 from adjudication.studies.planting import MAX_PLANTED, plant_pairs
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import scoped
-from adjudication.vocabulary import CUES, ORDER, ORIGINAL
+from adjudication.vocabulary import CUES, ORDER, ORIGINAL, Provenance
+
+_CALLED = (Provenance.OBSERVED, Provenance.SIMULATED)
 
 
 class DraftForm(forms.Form):
@@ -36,7 +38,8 @@ class DraftForm(forms.Form):
         cues = [cue for cue in CUES if cue != ORDER or not study.pairwise]
         super().__init__(data, initial={"cues": cues})
         self.fields["cues"].choices = [(cue, cue.capitalize()) for cue in cues]  # type: ignore[attr-defined]
-        self.fields["model"].queryset = actor.workspace.judges.order_by("name")  # type: ignore[attr-defined]
+        called = actor.workspace.judges.filter(provenance__in=_CALLED)
+        self.fields["model"].queryset = called.order_by("name")  # type: ignore[attr-defined]
 
     def changes(self) -> dict[str, str]:
         data = self.cleaned_data

@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 
 from adjudication.models import Ability, Member, Origin, Run, RunState, Study
 from adjudication.studies.editing import save_study
+from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import in_workspace, scoped
 from adjudication.views.study_forms import StudyForm
@@ -48,7 +49,7 @@ def overview(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
     context = counts | {
         "study": study,
         "cases": study.cases.filter(current=True).count(),
-        "protocol": study.protocols.order_by("number").last(),
+        "protocol": protocols_in_use(study).filter(imported=False).order_by("number").last(),
         "runs": runs.order_by("-pk")[:10],
         "complete_runs": runs.filter(state=RunState.COMPLETE).count(),
     }

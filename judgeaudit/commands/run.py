@@ -2,7 +2,6 @@ import signal
 import time
 from argparse import Namespace
 from contextlib import suppress
-from functools import partial
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -23,9 +22,15 @@ from adjudication.vocabulary import Provenance
 from judgeaudit import embedded
 from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import refuse_overwriting
+from judgeaudit.commands.follow_ups import following_runs, interrupted_audit
 from judgeaudit.commands.output import show, write_calls
+from judgeaudit.commands.packing import choices_from, write_pack
+from judgeaudit.follow_up_file import Wanted
 from judgeaudit.study_file import StudyFile, read_study_file
+from reports.follow_ups import follow_ups_for
 from reports.monitoring.study_file import is_watched, monitor
+from reports.packs.issuing import issue_pack
+from reports.packs.stored import zip_of
 from reports.record import frozen_table
 from reports.stored import report_for
 
@@ -35,13 +40,18 @@ stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_w
 def main(arguments: Namespace) -> Exit:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     file = read_study_file(arguments.study)
-    refuse_overwriting(arguments.calls_out, arguments.study, file.cases_path)
+    inputs = (arguments.study, file.cases_path)
+    refuse_overwriting(arguments.calls_out, *inputs)
+    refuse_overwriting(arguments.pack, *inputs, *filter(None, [arguments.calls_out]))
     actor = local_owner()
-    run = _start(actor, file)
+    audit = run = _start(actor, file)
     try:
         # Only this run: another that was left unfinished must not be paid for unasked.
-        with embedded.worker(partial(wake_unattended, pk=run.pk)):
+        with embedded.worker(lambda: wake_unattended(pk=run.pk)):
             follow(run)
+            later = following_runs(actor, audit, file.wanted, file.limits, stderr.print)
+            while run.complete and (following := next(later, None)):
+                follow(run := following)
     except KeyboardInterrupt:
         with suppress(InputError):
             pause_run(actor=actor, run=run, why="The command was interrupted.")
@@ -54,6 +64,7 @@ def main(arguments: Namespace) -> Exit:
         stderr.print(f"{run.message}\nNot measured: an unfinished run has no verdict.")
         stderr.print("Give the same command again to resume.")
         return Exit.PAUSED
+    run = audit
     for sentence in monitor(actor, run, file.document.calibration, file.document.drift):
         stderr.print(sentence)
     if not is_watched(run):
@@ -61,7 +72,13 @@ def main(arguments: Namespace) -> Exit:
     report = report_for(actor, run, "the run command")
     if arguments.calls_out:
         write_calls(arguments.calls_out, frozen_table(run))
-    return show(report, arguments)
+    if arguments.pack:
+        pack = issue_pack(actor=actor, run=run, choices=choices_from(arguments))
+        write_pack(arguments.pack, zip_of(pack), pack.public_key)
+    followed = file.wanted != Wanted() or file.config.repairs_in_use
+    return show(
+        report, arguments, follow_ups_for(actor, run, "the run command") if followed else None
+    )
 
 
 def follow(run: Run) -> None:
@@ -85,6 +102,8 @@ def _start(actor: Member, file: StudyFile) -> Run:
     protocol = freeze_protocol(actor=actor, study=study)
     _say_what_is_left_out(file, protocol)
     version = _judge_version(actor, study, file)
+    if audit := interrupted_audit(protocol, version, file.wanted):
+        return audit
 
     unfinished = Run.objects.filter(
         judge_version__judge=version.judge, state__in=[RunState.RUNNING, RunState.PAUSED]

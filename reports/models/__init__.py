@@ -1,2 +1,2 @@
-from reports.models import comparisons, packs
+from reports.models import packs
 from reports.models.stored import StoredReport

@@ -84,3 +84,13 @@ def test_one_changed_word_is_found_in_a_text_that_is_matched_in_slices():
         [("removed", "w20000")],
         [("added", "other")],
     )
+
+
+def test_a_sentence_that_moved_still_shows_its_one_changed_word():
+    rent, notice = "The rent is {} EUR a month.", "Either party may give notice."
+    diff = word_diff(f"{rent.format(450)} {notice}", f"{notice} {rent.format(540)}")
+    assert [(span.text, span.kind) for span in diff.variant if span.kind != "same"] == [
+        ("The rent is", "moved"),
+        ("540", "added"),
+        ("EUR a month.", "moved"),
+    ]
