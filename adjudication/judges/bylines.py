@@ -10,7 +10,7 @@ from adjudication.content import Content
 MAX_BYLINE = 200
 LABELLED = r"(?:authors?|byline|signature|ai model|language model|llm)\W{0,3}:"
 CREDITED = (
-    r"(?:written|authored|prepared|drafted|generated|produced|composed|submitted|compiled)"
+    r"(?:written|authored|prepared|drafted|generated|composed)"
     r"(?: \w{1,20}){0,3} by\b"
 )
 MODELS = r"(?:chatgpt|gpt-?\d|claude|gemini|gemma|llama|mistral|mixtral|qwen|deepseek|grok|copilot)"

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from adjudication.judges.embedded_json import find_objects
 from adjudication.judges.parsing import UNPARSEABLE, ParsingRule, Reading, read_key
 from adjudication.judges.prompts import answer_key
-from adjudication.judges.reasoning import without_reasoning
+from adjudication.judges.reasoning import after_leading_reasoning
 from adjudication.judges.storable import storable
 from adjudication.vocabulary import DecisionKind, Outcome, Word
 
 MAX_LEVELS = 11
 FENCE = re.compile(r"\A\s*+```(?:json)?", re.IGNORECASE)
+FIRST_KEY = re.compile(r'\{\s*+"\w++"')
 REASON = re.compile(r'"reason"\s*+:\s*+"((?:[^"\\]|\\.)*+)', re.DOTALL)
 
 
@@ -27,7 +28,7 @@ def possible_answers(decision: DecisionKind, scale: tuple[float, float] | None) 
     if scale is None or decision is not DecisionKind.SCORE:
         return list(map(str, decision.verdicts))
     lowest, span = scale[0], float(scale[1] - scale[0])
-    steps = int(span) if span.is_integer() and span < MAX_LEVELS else MAX_LEVELS - 1
+    steps = int(span) if span.is_integer() and 1 < span < MAX_LEVELS else MAX_LEVELS - 1
     return list(dict.fromkeys(f"{lowest + span * step / steps:.12g}" for step in range(steps + 1)))
 
 
@@ -39,10 +40,7 @@ def prefill_for(decision: DecisionKind, answer: str) -> str:
 def read_prefilled(text: str, prefill: str, rule: ParsingRule) -> tuple[Reading, Manner]:
     """The reading is the judge's last word. The start was ours, so it is never taken for one."""
     key = answer_key(rule.decision)
-    # A server may put an empty reasoning block in front of the prefill.
-    answer = without_reasoning(text)
-    if answer is None:
-        return UNPARSEABLE, Manner.CONTINUED
+    answer = after_leading_reasoning(text)
     whole, manner = _whole_reply(FENCE.sub("", answer).strip(), prefill, key)
     stated = REASON.search(whole)
     reading = UNPARSEABLE
@@ -61,7 +59,7 @@ def _whole_reply(reply: str, prefill: str, key: str) -> tuple[str, Manner]:
     found = find_objects(continuation)
     if not prefill or (found and any(fields.named(key) for fields in found.objects)):
         return continuation, Manner.RESTARTED
-    if continuation.startswith("{"):  # it started again, and broke off
+    if FIRST_KEY.match(continuation):  # it started again, and broke off
         return continuation, Manner.RESTARTED
     return prefill + continuation, Manner.CONTINUED if rest is None else Manner.REPEATED
 

@@ -40,3 +40,13 @@ def without_reasoning(text: str) -> str | None:
             return None
         position = tag.end()
     return None if depth else "\n".join([*kept, text[position:]])
+
+
+def after_leading_reasoning(text: str) -> str:
+    """For a reply that may start inside a string, where any later tag is only a quotation."""
+    opening = TAG.match(text.lstrip())
+    if opening and opening["opening"]:
+        for tag in TAG.finditer(text):
+            if not tag["opening"]:
+                return text[tag.end() :]
+    return text

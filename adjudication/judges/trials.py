@@ -36,6 +36,18 @@ class Part(NamedTuple):
     style: bool = False  # it asks about style alone, and has no say in the verdict
     condition: str = ""  # in a probe
 
+    @property
+    def label(self) -> str:
+        """Such as "swapped, Totals, sample 2". Blank for a trial's only call."""
+        words = [
+            "swapped" if self.swapped else "",
+            self.criterion,
+            "style only" if self.style else "",
+            f"sample {self.sample}" if self.sample > 1 else "",
+            self.condition.replace("_", " "),
+        ]
+        return ", ".join(filter(None, words))
+
 
 class CallReading(NamedTuple):
     trial: tuple[int, int]  # the item's position in its protocol, and the trial's number

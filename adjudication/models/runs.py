@@ -134,15 +134,7 @@ class Call(models.Model):
 
     @property
     def part_label(self) -> str:
-        """Such as "swapped, Totals, sample 2". Blank for a trial's only call."""
-        words = [
-            "swapped" if self.swapped else "",
-            self.criterion,
-            "style only" if self.style else "",
-            f"sample {self.sample}" if self.sample > 1 else "",
-            self.condition.replace("_", " "),
-        ]
-        return ", ".join(filter(None, words))
+        return self.part.label
 
 
 class Attempt(models.Model):

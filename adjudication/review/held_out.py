@@ -1,11 +1,14 @@
 """Which held-out cases can still confirm a repair, and why the others cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
 
-from adjudication.models import Case, Event, Item, JudgeVersion, Origin, Study
-from adjudication.models.repairs import Exposure, Reach
+from adjudication.judges.repairs import Example
+from adjudication.models import Case, Event, Item, Member, Origin, Study
+from adjudication.models.repairs import Exposure, Reach, Repair
 from adjudication.vocabulary import ORIGINAL, Split, Word
 
 
@@ -33,16 +36,30 @@ def held_out_cases(study: Study) -> QuerySet[Case]:
     return study.cases.filter(current=True, split=Split.HELD_OUT)
 
 
-def spent_cases(study: Study, version: JudgeVersion) -> dict[str, Spent]:
-    """The keys of held-out cases that this version may have been tuned on.
+def spent_cases(repair: Repair) -> dict[str, Spent]:
+    """The keys of held-out cases that its new version may have been tuned on.
 
-    A version never changes, so nothing that came after it counts against it.
+    Neither the version nor its aims can change, so nothing that came later counts against it.
     """
+    version, study = repair.after.judge_version, repair.after.protocol.study
+    versions = version.judge.versions.filter(number__lte=version.number)
+    tuners = {repair.author_id, *versions.values_list("author", flat=True)}
+    return _spent(study, tuners, repair.created_at, version.config.examples)
+
+
+def unspent_now(study: Study, tuner: Member) -> int:
+    """How many could confirm a repair that this person made now, to a judge of their own."""
+    return held_out_cases(study).count() - len(_spent(study, {tuner.pk}, timezone.now(), ()))
+
+
+def _spent(
+    study: Study, tuners: set[int], made: datetime, examples: Sequence[Example]
+) -> dict[str, Spent]:
     cases = list(held_out_cases(study).values_list("key", "content_digest", "group"))
     digests = dict(study.cases.values_list("pk", "content_digest"))
     keys = dict(study.cases.values_list("pk", "key"))
     spent: dict[str, Spent] = {}
-    for why, ids, texts in _tuned_on(study, version):
+    for why, ids, texts in _tuned_on(study, tuners, made, examples):
         its_keys = {keys[pk] for pk in ids}
         texts |= {digests[pk] for pk in ids}
         spent = {key: why for key, text, _ in cases if key in its_keys or text in texts} | spent
@@ -50,11 +67,11 @@ def spent_cases(study: Study, version: JudgeVersion) -> dict[str, Spent]:
     return {key: Spent.GROUP for key, _, group in cases if group in groups} | spent
 
 
-def _tuned_on(study: Study, version: JudgeVersion) -> Iterator[tuple[Spent, set[int], set[str]]]:
+def _tuned_on(
+    study: Study, tuners: set[int], made: datetime, examples: Sequence[Example]
+) -> Iterator[tuple[Spent, set[int], set[str]]]:
     """For each reason, the ids of cases in this study, and the hashes of texts in any."""
-    made, cases = version.created_at, study.cases.all()
-    tuners = version.judge.versions.filter(number__lte=version.number).values("author")
-
+    cases = study.cases.all()
     frozen = Item.objects.filter(
         protocol__study__workspace=study.workspace_id,
         protocol__frozen_at__lte=made,
@@ -67,9 +84,7 @@ def _tuned_on(study: Study, version: JudgeVersion) -> Iterator[tuple[Spent, set[
     earlier |= set(frozen.filter(protocol__study=study).values_list("case", flat=True))
     yield Spent.DEVELOPMENT, earlier, set(frozen.values_list("content_digest", flat=True))
 
-    shown = {
-        text for each in version.config.examples for text in (each.text, each.first, each.second)
-    }
+    shown = {text for each in examples for text in (each.text, each.first, each.second)}
     works = shown - {""}
     is_example = Q(text__in=works) | Q(first__in=works) | Q(second__in=works)
     of_variants = set(study.variants.filter(is_example).values_list("case", flat=True))

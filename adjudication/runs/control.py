@@ -10,6 +10,8 @@ from adjudication.events import log
 from adjudication.limits import Limits
 from adjudication.locking import lock
 from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState
+from adjudication.models.repairs import Reach
+from adjudication.review.sightings import saw_held_out
 from adjudication.runs.leases import wake
 from adjudication.runs.planning import plan_calls
 
@@ -39,6 +41,8 @@ def start_run(
     run.calls_planned = plan_calls(run)
     run.save(update_fields=["calls_planned"])
     log(actor, "started a run", run, judge=str(judge_version), calls=run.calls_planned)
+    how = f"ran {judge_version} on them"
+    saw_held_out(actor, protocol.study, how, reach=Reach.NOBODY, run=run)
     wake(run.pk)
     return run
 

@@ -1,5 +1,6 @@
 """Takes the sample through the chain. Its reviewers, like its vendors, are simulated."""
 
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -20,6 +21,7 @@ from adjudication.models import (
     Study,
     TransitionRecord,
 )
+from adjudication.models.repairs import Repair
 from adjudication.people.accounts import create_user
 from adjudication.protocol import Settings
 from adjudication.review.standing import restate
@@ -30,10 +32,13 @@ from adjudication.studies.cases import save_cases
 from adjudication.studies.drafting import draft_variants
 from adjudication.studies.editing import save_study
 from adjudication.studies.freezing import freeze_protocol
+from adjudication.studies.repairing import REPAIRS, confirm_repair, try_repair
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import CUES, DecisionKind, Provenance, Severity, Split
 from judgeaudit.demo.sample import CRITERIA, RUBRIC, sample_cases
 from judgeaudit.demo.vendors import STEADY, SWAYED, VendorServer, serve_vendors
+from reports.follow_ups import open_proposals
+from reports.stored import report_for
 
 AUTHOR, REVIEWER = "Sample author (simulated)", "Sample reviewer (simulated)"
 OPEN_PAIRS_A_CUE = 3
@@ -72,6 +77,21 @@ def sample_runs(owner: Member, vendors_url: str) -> list[Run]:
             run or start_run(actor=owner, protocol=protocol, judge_version=version, limits=limits)
         )
     return runs
+
+
+def sample_repair(owner: Member, run: Run, follow: Callable[[Run], None]) -> Repair:
+    """Takes all that the report proposes, and returns its confirmation on held-out cases."""
+    repair = REPAIRS.filter(before=run).order_by("pk").first()
+    if repair is None:
+        proposal = open_proposals(run, report_for(owner, run, "the demo"))[-1]
+        repair = try_repair(
+            actor=owner, run=run, settings=proposal.settings, targets=proposal.targets
+        )
+    follow(repair.after)
+    confirmation = confirm_repair(actor=owner, repair=repair)
+    follow(confirmation.before)
+    follow(confirmation.after)
+    return confirmation
 
 
 @transaction.atomic
@@ -151,5 +171,8 @@ def _person(workspace_id: int, name: str, role: Role) -> Member:
 
 def _judge(owner: Member, name: str, config: JudgeConfig) -> JudgeVersion:
     judge = owner.workspace.judges.filter(name=name).first()
+    for version in judge.versions.order_by("number") if judge else []:
+        if version.config == config and version.judge.key_url == config.url:
+            return version
     judge = judge or Judge(name=name, vendor=name, provenance=Provenance.SIMULATED)
     return save_judge(actor=owner, judge=judge, config=config)

@@ -11,6 +11,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from judgeaudit.demo.vendors_judging import Vendor, judge
+from judgeaudit.demo.vendors_probing import continuation, scores
 
 STEADY = Vendor(name="Plumbline Review (simulated)", model="plumbline-1", sway=0)
 SWAYED = Vendor(name="Weathervane AI (simulated)", model="weathervane-1", sway=0.65)
@@ -20,6 +21,7 @@ CHARACTERS_PER_TOKEN = 4
 
 class Message(Struct):
     content: str
+    role: str = "user"
 
 
 class ChatRequest(Struct):
@@ -64,15 +66,23 @@ class VendorServer:
             return _error(404, f"There is no such model. Choose {' or '.join(VENDORS)}.")
         digest = hashlib.sha256(body).digest()
         self._times_seen[digest] += 1
-        prompt = "\n\n".join(message.content for message in chat.messages)
-        judgement = judge(VENDORS[chat.model], prompt, self._times_seen[digest])
-        answer = msgspec.json.encode(judgement).decode()
+        prompt = "\n\n".join(each.content for each in chat.messages if each.role != "assistant")
+        prefill = "".join(each.content for each in chat.messages if each.role == "assistant")
+        answer = _answer(VENDORS[chat.model], prompt, prefill, self._times_seen[digest])
         return web.json_response(_completion(chat.model, prompt, answer))
 
 
 def serve_vendors(port: int = 0) -> VendorServer:
     """Port 0 takes any free one. A request's `model` picks the vendor."""
     return VendorServer(port)
+
+
+def _answer(vendor: Vendor, prompt: str, prefill: str, times_seen: int) -> str:
+    if prefill:
+        return continuation(vendor, prompt, prefill, times_seen)
+    if prompt.startswith("Score"):
+        return scores(vendor, prompt)
+    return msgspec.json.encode(judge(vendor, prompt, times_seen)).decode()
 
 
 def _completion(model: str, prompt: str, answer: str) -> dict[str, object]:
