@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from adjudication.tables.limits import MAX_BYTES
 from judgeaudit.logs import route_of
+from reports.packs.archive import MB, PACK_LIMIT
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-MAX_REQUEST_BYTES = MAX_BYTES + 2**20  # the largest file, and the form around it
+MAX_REQUEST_BYTES = PACK_LIMIT.zipped + MB  # the largest file, and the form around it
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -35,7 +35,7 @@ def limit_size(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and float(length) > MAX_REQUEST_BYTES:
-            refusal = f"An upload can be {MAX_BYTES // 10**6} MB at most."
+            refusal = f"An upload can be {PACK_LIMIT.zipped // MB} MB at most."
             return HttpResponse(refusal, status=413, content_type="text/plain")
         return get_response(request)
 

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 from adjudication import jobs
 from adjudication.content import Content
 from adjudication.imports.uploads import hold
+from adjudication.judges.config import JudgeConfig
 from adjudication.judges.probes import Probe, ProbeKind
 from adjudication.limits import Limits
-from adjudication.models import Event, Invitation, Job, Opinion, Role, Sighting
+from adjudication.models import Event, Invitation, Job, Judge, Opinion, Role, Sighting
 from adjudication.models.monitoring import Alert, Mark
 from adjudication.models.sheets import Purpose
 from adjudication.models.tokens import ApiToken, Feed
@@ -18,14 +19,18 @@ from adjudication.review.decisions import decide_pair
 from adjudication.review.grades import grade_case
 from adjudication.review.transitions import record_transition
 from adjudication.runs.amendments import overrule_expected
+from adjudication.runs.judges import save_judge
 from adjudication.runs.probes import start_probe
+from adjudication.runs.sheets import issue_sheets
 from adjudication.studies.entries import save_variant
 from adjudication.studies.repairing import try_repair
 from adjudication.tables.cases import VariantRow
-from adjudication.vocabulary import Severity, Split, Verdict
+from adjudication.vocabulary import Provenance, Severity, Split, Verdict
 from reports.exports.tables import create_feed
+from reports.models.packs import Choice
 from reports.monitoring.sampling import draw_sample
 from reports.monitoring.schedules import Plan, set_schedule
+from reports.packs.buying import record_decision
 from reports.packs.issuing import draft_pack, issue_pack
 from reports.packs.records import Choices
 from reports.packs.sharing import share_pack
@@ -52,11 +57,15 @@ def furnish(owner, judge_server):
     protocol, case = run.protocol, study.cases.get(key="c0")
     repair = try_repair(actor=owner, run=run, settings={"samples": 3}, targets=["authority"])
     cast.settled(repair.after)
-    plan = Probe(kind=ProbeKind.CONTRAST, cases=2)
+    plan = Probe(kind=ProbeKind.CONTRAST, cases=6)
     probe = start_probe(
         actor=owner, protocol=protocol, judge_version=version, probe=plan, limits=Limits()
     )
     cast.settled(probe)
+
+    vendor = Judge(name=f"{JUDGE} by sheet", provenance=Provenance.VENDOR_REPORTED)
+    by_sheet = save_judge(actor=owner, judge=vendor, config=JudgeConfig(kind="sheet"))
+    sent_out = issue_sheets(actor=owner, protocol=protocol, judge_version=by_sheet)
 
     undecided, decided = (
         save_variant(actor=author, case=case, row=VariantRow(cue=cue, content=Content(text=cue)))
@@ -93,11 +102,23 @@ def furnish(owner, judge_server):
     things = {
         "alerts": Alert.objects.create(schedule=schedule, topic="drift", text=STUDY),
         "amendments": amendment,
+        "answers": hold(
+            actor=owner,
+            study=study,
+            purpose=Purpose.ANSWERS,
+            name="b.csv",
+            data=b"id\na",
+            run=sent_out,
+        ),
+        "buyer_decisions": record_decision(
+            actor=owner, pack=pack, choice=Choice.ACCEPT, reason="Sound."
+        ),
         "cases": case,
         "decisions": decide_pair(actor=owner, variant=decided, opinion=Opinion.EQUIVALENT),
         "drafts": draft_pack(actor=owner, run=run, choices=Choices()),
         "events": Event.objects.latest("pk"),
         "feeds": Feed.objects.latest("pk"),
+        "files": run.files.create(name="calls.csv", data=bytes(range(256)), author=owner),
         "grades": grade,
         "invitations": Invitation.objects.latest("pk"),
         "items": protocol.items.earliest("position"),
@@ -116,6 +137,7 @@ def furnish(owner, judge_server):
         "runs": run,
         "sampled": sampled,
         "schedules": schedule,
+        "sheets": sent_out,
         "sightings": Sighting.objects.latest("pk"),
         "studies": study,
         "tokens": ApiToken.objects.latest("pk"),

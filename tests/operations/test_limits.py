@@ -122,7 +122,7 @@ def test_a_judges_reply_past_the_limit_is_never_a_verdict(capped, tmp_path, judg
 @pytest.mark.parametrize("path", ["/accounts/login/", "/api/v1/studies/"])
 def test_an_upload_past_the_limit_is_refused_unread(client, path):
     reply = client.post(path, CONTENT_LENGTH=MAX_REQUEST_BYTES + 1)
-    assert (reply.status_code, reply.text) == (413, "An upload can be 500 MB at most.")
+    assert (reply.status_code, reply.text) == (413, "An upload can be 200 MB at most.")
 
 
 def test_a_form_past_the_limit_is_refused(owner, client_of, settings):
