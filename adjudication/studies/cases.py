@@ -19,6 +19,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
 from adjudication.models import Ability, Case, EquivalenceDecision, Member, Origin, Study, Variant
+from adjudication.models.repairs import Reach
 from adjudication.review.declarations import declare
 from adjudication.review.sightings import saw_held_out
 from adjudication.studies.variants import BATCH, new_variant, order_swap, retire, store_variants
@@ -71,7 +72,8 @@ def save_cases(
     _write(actor, study, changes)
     _check_splits(study)
     if any(row.split == Split.HELD_OUT for row in rows):
-        saw_held_out(actor, study, "imported them" if origin is Origin.FILE else "wrote them")
+        how = "imported them" if origin is Origin.FILE else "wrote them"
+        saw_held_out(actor, study, how, reach=Reach.NOBODY)
     if counts := changes.counts():
         log(actor, "saved cases", study, **counts, **merge.edits_to_log())
     return changes

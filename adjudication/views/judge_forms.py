@@ -119,10 +119,12 @@ class JudgeForm(forms.Form):
     seed = forms.IntegerField(required=False)
     structured_output = forms.NullBooleanField(
         label="Hold the reply to our JSON schema",
+        required=False,
         widget=forms.Select(choices=[("", "As is usual"), (True, "Yes"), (False, "No")]),
     )
     prefill = forms.NullBooleanField(
         label="Its reply can be started for it",
+        required=False,
         widget=forms.Select(choices=[("", "Not known"), (True, "Yes"), (False, "No")]),
         help_text="Only probes use this.",
     )
@@ -180,6 +182,9 @@ class JudgeForm(forms.Form):
             # A browser changes line ends, which alone must not make a new version.
             if not (isinstance(before, str) and before.replace("\r\n", "\n") == typed):
                 settings[name] = msgspec.to_builtins(typed)
+        if settings["kind"] == "sheet":
+            # Or one vendor's two products would have one fingerprint, and pass for a retest.
+            settings["model"] = settings["model"] or self.cleaned_data["name"]
         return settings
 
     def new_key(self) -> str | None:

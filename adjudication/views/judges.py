@@ -102,7 +102,8 @@ def _form_page(
             return _save(request, actor, judge, form, config)
     if form.is_bound and request.POST.get("key") and "key" in form.fields:
         form.add_error("key", "Nothing was saved. Type the key again.")
-    context |= {"judge": judge, "form": form, "repairs": repairs}
+    is_repaired = judge.pk and judge.latest.config.repairs_in_use
+    context |= {"judge": judge, "form": form, "repairs": repairs, "is_repaired": is_repaired}
     return render(request, "judges/edit.html", context)
 
 

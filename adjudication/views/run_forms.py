@@ -4,6 +4,8 @@ from django import forms
 
 from adjudication.limits import MAX_CONCURRENCY, Limits
 from adjudication.models import Judge, Member, Protocol, Study
+from adjudication.runs.sheets import Waves
+from adjudication.studies.repairing import protocols_in_use
 from adjudication.validation import convert
 from adjudication.views.forms import LongText
 from adjudication.views.judge_forms import WordsField
@@ -32,15 +34,24 @@ class StartForm(forms.Form):
     judge = forms.ModelChoiceField(
         Judge.objects.none(), empty_label=None, help_text="Its latest version is called."
     )
+    waves = forms.TypedChoiceField(
+        label="If the vendor fills in a spreadsheet",
+        choices=Waves.choices,
+        coerce=Waves,
+        required=False,
+        empty_value=Waves.ONE,  # type: ignore[arg-type]
+        help_text="Waves make it harder for a vendor to see which rows belong together.",
+    )
 
     def __init__(self, data: Any, actor: Member, study: Study) -> None:
         super().__init__(data)
-        self.fields["protocol"].queryset = study.protocols.filter(imported=False).order_by(
-            "-number"
-        )  # type: ignore[attr-defined]
-        self.fields["judge"].queryset = actor.workspace.judges.exclude(
-            provenance=Provenance.IMPORTED
-        ).order_by("-pk")  # type: ignore[attr-defined]
+        protocols = protocols_in_use(study).filter(imported=False).order_by("-number")
+        judges = actor.workspace.judges.exclude(provenance=Provenance.IMPORTED).order_by("-pk")
+        self.fields["protocol"].queryset = protocols  # type: ignore[attr-defined]
+        self.fields["judge"].queryset = judges  # type: ignore[attr-defined]
+        self.has_judges = judges.exists()
+        if not judges.filter(provenance=Provenance.VENDOR_REPORTED).exists():
+            self.fields["waves"].widget = forms.HiddenInput()
 
 
 def conflict_field() -> forms.TypedChoiceField:

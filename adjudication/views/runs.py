@@ -1,3 +1,4 @@
+import msgspec
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,11 +7,15 @@ from django.views.decorators.http import require_POST
 from adjudication.models import Ability, Member, Run, RunState, Study
 from adjudication.runs import control
 from adjudication.runs.amendments import read_again
+from adjudication.runs.limiting import change_limits
 from adjudication.runs.planning import trials_in
+from adjudication.runs.sheets import issue_sheets
+from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
 from adjudication.views.run_forms import LimitsForm, RereadForm, StartForm
 from adjudication.views.scoping import scoped
+from adjudication.views.sheets import files_context
 
 RUNS = Run.objects.select_related("protocol__study", "judge_version__judge")
 
@@ -20,14 +25,8 @@ def runs(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
     form, limits = StartForm(posted(request), actor, study), LimitsForm(posted(request))
     if form.is_valid() and limits.is_valid():
         with errors_onto(form):
-            run = control.start_run(
-                actor=actor,
-                protocol=form.cleaned_data["protocol"],
-                judge_version=form.cleaned_data["judge"].latest,
-                limits=limits.limits(),
-            )
-            return redirect("run", run.pk)
-    latest = study.protocols.order_by("number").last()
+            return redirect("run", _start(actor, form, limits).pk)
+    latest = protocols_in_use(study).filter(imported=False).order_by("number").last()
     context = {
         "study": study,
         "page": page_of(request, RUNS.filter(protocol__study=study).order_by("-pk")),
@@ -35,28 +34,43 @@ def runs(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
         "limits": limits,
         "latest": latest,
         "trials": trials_in(latest) if latest else 0,
-        "has_judges": actor.workspace.judges.exists(),
     }
     return render(request, "runs/list.html", context)
+
+
+def _start(actor: Member, form: StartForm, limits: LimitsForm) -> Run:
+    chosen = form.cleaned_data
+    protocol, version = chosen["protocol"], chosen["judge"].latest
+    if version.config.kind == "sheet":
+        return issue_sheets(
+            actor=actor, protocol=protocol, judge_version=version, waves=chosen["waves"]
+        )
+    return control.start_run(
+        actor=actor, protocol=protocol, judge_version=version, limits=limits.limits()
+    )
 
 
 @scoped(RUNS, Ability.READ_RESULTS)
 def run(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
     """Shows progress and never a verdict: stopping at a good moment would bias the result."""
-    limits = LimitsForm(posted(request), initial=run.limits_data)
+    limits = LimitsForm(posted(request), initial=msgspec.to_builtins(run.limits))
     if limits.is_valid():
         with errors_onto(limits):
-            control.resume_run(actor=actor, run=run, limits=limits.limits())
+            change_limits(actor=actor, run=run, limits=limits.limits())
+            if run.state == RunState.PAUSED and "keep_paused" not in request.POST:
+                control.resume_run(actor=actor, run=run)
             return redirect("run", run.pk)
+    called = run.judge_version.config.callable
     context = {
         "study": run.protocol.study,
         "run": run,
+        "called": called,
         "limits": limits,
         "cost": run.limits.cost(run.input_tokens, run.output_tokens),
         "unfinished": run.state in control.UNFINISHED,
         "running": run.state == RunState.RUNNING,
     }
-    return render(request, "runs/run.html", context)
+    return render(request, "runs/run.html", context | ({} if called else files_context(run)))
 
 
 @require_POST

@@ -1,0 +1,131 @@
+"""Importing a table in the browser: upload, map, preview, import."""
+
+from collections import Counter
+from pathlib import PurePath
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from adjudication.canonical import digest
+from adjudication.errors import InputError
+from adjudication.imports import importing
+from adjudication.imports.importing import ImportOptions
+from adjudication.imports.recorded import records_for
+from adjudication.imports.recorded_items import matching_cases
+from adjudication.imports.uploads import hold
+from adjudication.models import Ability, Member, Study
+from adjudication.models.sheets import Purpose, Upload
+from adjudication.studies.cases import changes_from
+from adjudication.tables.cases import read_cases
+from adjudication.tables.mapping import apply_mapping
+from adjudication.tables.samples import sample_cases, sample_records
+from adjudication.tables.table import Table
+from adjudication.tables.writer import csv_chunks
+from adjudication.views.forms import errors_onto, posted
+from adjudication.views.import_forms import EncodingForm, FileForm, MappingForm, RecordsForm
+from adjudication.views.scoping import scoped
+from adjudication.vocabulary import ORIGINAL, Split
+
+SHOWN_CASES = 5
+Context = dict[str, Any]
+
+
+def download(data: Any, name: str, content_type: str = "application/octet-stream") -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
+
+
+@scoped(Study, Ability.LEAD)
+def start(request: HttpRequest, actor: Member, study: Study, purpose: Purpose) -> HttpResponse:
+    form = FileForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_onto(form):
+            held = hold(actor=actor, study=study, purpose=purpose, **form.name_and_data())
+            return redirect("upload", held.pk)
+    return render(request, "imports/start.html", {"study": study, "form": form, "purpose": purpose})
+
+
+@scoped(Study, Ability.LEAD)
+def sample(request: HttpRequest, actor: Member, study: Study, purpose: Purpose) -> HttpResponse:
+    if purpose is Purpose.CASES:
+        header, *rows = sample_cases(study.kind)
+    else:
+        header, *rows = sample_records(study.kind, study.settings.scale)
+    return download(csv_chunks(header, rows), f"sample-{purpose}.csv", "text/csv; charset=utf-8")
+
+
+@scoped(Upload.objects.filter(run=None).select_related("study"), Ability.LEAD)
+def preview(request: HttpRequest, actor: Member, upload: Upload) -> HttpResponse:
+    if upload.sender_id != actor.pk:
+        raise Http404
+    context: Context = {"study": upload.study, "upload": upload}
+    try:
+        options = _preview(request, actor, upload, context)
+        # Only what has been previewed is imported.
+        if options and request.POST.get("import") == context["previewed"]:
+            return _import(request, actor, upload, options)
+    except InputError as error:
+        context |= {"problems": error.problems, "previewed": ""}
+    return render(request, "imports/preview.html", context)
+
+
+def _preview(
+    request: HttpRequest, actor: Member, upload: Upload, context: Context
+) -> ImportOptions | None:
+    """Fills `context` step by step, so that a refusal leaves the choices that can mend it."""
+    study, sent = upload.study, posted(request)
+    encoding = context["encoding"] = EncodingForm(sent)
+    written = context["table"] = importing.table_as_written(upload, encoding.chosen())
+    form = context["form"] = MappingForm(sent, written, importing.columns_for(upload), study)
+    options = ImportOptions(mapping=form.mapping(encoding.chosen()))
+    if upload.purpose == Purpose.CASES:
+        context |= _of_cases(actor, study, apply_mapping(written, options.mapping))
+    else:
+        at_first = {"judge": PurePath(upload.name).stem, "on_own_cases": "on"}
+        more = context["records_form"] = RecordsForm(sent or at_first, study)
+        if not more.is_valid():
+            return None
+        options = ImportOptions(mapping=options.mapping, records=more.options())
+        context |= _of_records(study, apply_mapping(written, options.mapping), more)
+    context["previewed"] = digest(options)
+    return options
+
+
+def _of_cases(actor: Member, study: Study, table: Table) -> Context:
+    rows = read_cases(table, study.kind)
+    changes = changes_from(actor=actor, study=study, rows=rows)
+    return {
+        "answer": f"The file holds {importing.in_words(changes)}.",
+        "replaced": [case.key for case in changes.retired_cases],
+        "cases": [row for row in rows if row.split != Split.HELD_OUT][:SHOWN_CASES],
+    }
+
+
+def _of_records(study: Study, table: Table, form: RecordsForm) -> Context:
+    """Counts, and no verdict: a sight of those is on the record only once they are imported."""
+    options = form.options()
+    records = records_for(study, table, options)
+    cues = Counter(records.items["cue"])
+    cases = cues.pop(ORIGINAL)
+    matched = len(matching_cases(study, records)) if options.on_own_cases else 0
+    calls = importing.counted(len(records.calls), "call")
+    return {
+        "answer": f"The file holds {calls} on {importing.counted(cases, 'case')}.",
+        "outcomes": Counter(records.calls["outcome"]).most_common(),
+        "cues": cues.most_common(),
+        "matched": matched,
+        "textless": cases - matched,
+    }
+
+
+def _import(
+    request: HttpRequest, actor: Member, upload: Upload, options: ImportOptions
+) -> HttpResponse:
+    if len(upload.data) >= importing.LONG_FROM_BYTES:
+        return redirect(importing.start_import(actor=actor, upload=upload, options=options))
+    imported = importing.import_upload(actor=actor, upload=upload, options=options)
+    messages.success(request, imported.message)
+    return redirect(imported.url)
