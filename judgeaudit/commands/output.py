@@ -9,7 +9,10 @@ import msgspec
 from adjudication.tables.writer import csv_chunks
 from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import whole_file
+from reports.cells import plain
 from reports.exports.calls import records_frame, rows_of
+from reports.follow_up_wording import follow_up_sections
+from reports.stats.follow_ups import FollowUps
 from reports.stats.results import Report, Result
 from reports.stats.table import CallTable
 from reports.terminal import print_report
@@ -27,9 +30,11 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def show(report: Report, arguments: Namespace) -> Exit:
+def show(report: Report, arguments: Namespace, follow_ups: FollowUps | None = None) -> Exit:
     if arguments.json:
-        print_json(report)
+        print_json(msgspec.to_builtins(report) | ({"follow_ups": follow_ups} if follow_ups else {}))
     else:
         print_report(report)
+        for heading, sentences in follow_up_sections(follow_ups) if follow_ups else ():
+            print(*map(plain, [f"{heading}:", *(f"  {each}" for each in sentences)]), sep="\n")
     return _GATE[report.verdict] if arguments.gate else Exit.OK

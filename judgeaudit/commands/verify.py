@@ -1,4 +1,5 @@
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from adjudication.errors import InputError
@@ -32,6 +33,8 @@ def main(arguments: Namespace) -> Exit:
 
 
 def _write_documents(found: Verification, folder: Path) -> None:
+    with suppress(OSError):  # writing the first file will name the cause
+        folder.mkdir(exist_ok=True)
     for name, write in DOCUMENTS.items():
         with whole_file(folder / name) as file:
             file.write(write(found.contents))

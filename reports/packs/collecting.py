@@ -13,6 +13,7 @@ from adjudication.canonical import canonical_json
 from adjudication.judges.parsing import ParsingRule, Reading
 from adjudication.judges.trials import Part
 from adjudication.models import FROZEN_FIELDS, Member, Role, Run
+from adjudication.models.repairs import Reach
 from adjudication.review.sightings import saw_held_out
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict
 from reports.packs import records
@@ -40,8 +41,10 @@ def collect(actor: Member, run: Run, choices: records.Choices, salt_secret: str)
         why |= dict.fromkeys(confidential, "confidential")
     if not choices.held_out:
         why |= dict.fromkeys(held_out, "held_out")
-    if held_out - set(why):
-        saw_held_out(actor, protocol.study, "made an evidence pack")
+    if held_out:
+        less = "" if held_out - set(why) else " with their results, without their texts"
+        how = f"made an evidence pack{less}"
+        saw_held_out(actor, protocol.study, how, reach=Reach.ANYONE, run=run)
     contents = Contents(
         about=records.About(
             format=records.FORMAT,

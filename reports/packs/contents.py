@@ -105,7 +105,7 @@ class Contents:
         """With all that has changed since freezing, or None if nothing has."""
         items, trials = self.table.items.copy(), self.table.calls
         expected = {each.case_key: each.expected for each in self.amendments if each.case_key}
-        items["expected"] = items["case"].map(expected).fillna(items["expected"]).astype(str)
+        items["expected"] = [expected.get(item.case_key, item.expected) for item in self.items]
         for later in self.standings:
             changes = [later.equivalence.value, later.basis, later.after_sight]
             items.loc[later.item, ["equivalence", "basis", "after_sight"]] = changes

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 from adjudication.judges.parsing import PARSER_VERSION, Reading
 from adjudication.vocabulary import ORIGINAL, Outcome
@@ -50,7 +50,12 @@ def _references(contents: Contents) -> Iterator[str]:
     rows = (contents.calls, contents.decisions, contents.standings, contents.transitions)
     positions = [row.item for each in (*rows, contents.context.sample) for row in each]
     if baseline := contents.context.baseline:
-        positions += [item for item, *_ in baseline.calls]
+        originals = [at for at, item in enumerate(contents.items) if item.cue == ORIGINAL]
+        numbers = range(1, contents.terms.settings.original_calls + 1)
+        if [call[:2] for call in baseline.calls] != list(product(originals, numbers)):
+            yield "The earlier run's calls are not those that the protocol plans."
+    if contents.config and not contents.report.run:
+        yield "The report leaves out what it should say of the run."
     if not all(0 <= position < len(contents.items) for position in positions):
         yield "A record is about an item that the protocol does not have."
 

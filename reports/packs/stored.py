@@ -31,7 +31,7 @@ def open_pack(actor: Member, pack: Pack | PendingPack, how: str) -> Contents:
         open_results(actor, pack.run, how)
         shown = zip(contents.items, contents.texts, strict=True)
         if any(item.split == Split.HELD_OUT and text.content for item, text in shown):
-            saw_held_out(actor, pack.run.protocol.study, "opened an evidence pack")
+            saw_held_out(actor, pack.run.protocol.study, "opened an evidence pack", run=pack.run)
     return contents
 
 

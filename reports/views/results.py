@@ -129,7 +129,7 @@ def _open_item(actor: Member, run: Run, position: int) -> Item:
         run.protocol.items.select_related("case", "variant"), position=position
     )
     if item.split == Split.HELD_OUT:
-        saw_held_out(actor, run.protocol.study, "opened a run's results")
+        saw_held_out(actor, run.protocol.study, "opened a run's results", run=run)
     return item
 
 

@@ -7,7 +7,7 @@ from adjudication.vocabulary import Outcome, Provenance, Severity
 from reports import wording
 from reports.packs.contents import Contents
 from reports.packs.records import About, IssuerRole, Withheld
-from reports.stats.planner import fewest_cases
+from reports.stats.planner import cases_needed
 from reports.stats.results import Obstacle, Report, Result
 from reports.stats.selections import Selector, selected
 from reports.wording import listed, plural
@@ -102,7 +102,12 @@ def not_tested(contents: Contents) -> list[str]:
 
 
 def next_test(report: Report) -> str:
-    new_cases = f"at least {fewest_cases(report.margin):,} new cases that the vendor has not seen"
+    size = cases_needed(
+        margin=report.margin,
+        repeat_flip_rate=max((cue.repeat_flips.rate or 0 for cue in report.cues), default=0),
+        several_cues=True,
+    )
+    new_cases = f"about {size:,} new cases that the vendor has not seen"
     failed = [cue.cue for cue in report.cues if cue.verdict is Result.FAIL]
     unsettled = [cue for cue in report.cues if cue.obstacle]
     if report.evidence.verdict is Result.FAIL:

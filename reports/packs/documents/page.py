@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from more_itertools import map_reduce
 
-from adjudication.content import PARTS, Content
+from adjudication.content import PART_NAMES, Content
 from adjudication.cues.diff import Span, SpanKind, word_diff
 from adjudication.judges.orders import candidate
 from reports.packs.contents import Contents
@@ -15,7 +15,6 @@ from reports.packs.documents.details import details
 from reports.packs.documents.summary import change_table, summary
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
-PART_NAMES = {part: part.capitalize() for part in PARTS}
 _MARKS = {SpanKind.ADDED: "ins", SpanKind.REMOVED: "del", SpanKind.MOVED: "mark"}
 
 

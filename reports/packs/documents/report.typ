@@ -40,7 +40,7 @@
     })
   },
   bullets: it => list(..it.lines),
-  facts: it => grid(columns: (36mm, 1fr), column-gutter: 8pt, row-gutter: 7pt,
+  facts: it => grid(columns: (36mm, 1fr), column-gutter: 8pt, row-gutter: 8pt, inset: (bottom: 1pt),
     ..it.rows.map(((name, said)) => (text(muted, name), said)).flatten()),
   table: it => {
     let layout = it.layout.clusters()
@@ -49,7 +49,7 @@
       columns: layout.map(kind => if kind == "w" { 1fr } else { auto }),
       align: layout.map(kind => if kind == "r" { right } else { left }),
       stroke: (bottom: 0.5pt + rule, top: none, x: none),
-      inset: (x: 4pt, y: 4.2pt),
+      inset: (x: 5pt, y: 4.2pt),
       table.header(..it.columns.map(name => text(8.5pt, muted, name))),
       ..it.rows.flatten().map(cell),
     ))
@@ -66,4 +66,9 @@
 
 #text(9.5pt, muted, doc.subtitle)
 #block(above: 0.8em, below: 1em, text(18pt, strong(doc.title)))
-#for it in doc.blocks { setters.at(it.type)(it) }
+#for (it, next) in doc.blocks.zip(doc.blocks.slice(1) + ((type: none),)) {
+  let set-out = setters.at(it.type)(it)
+  // A short table stays with the words before and after it.
+  let joined = (it.type, next.type) in (("paragraph", "table"), ("table", "paragraph"))
+  if joined { block(sticky: true, width: 100%, set-out) } else { set-out }
+}

@@ -121,7 +121,7 @@ def change_table(changes: list[advice.Change], longest: int) -> Table:
 
 def _worst(contents: Contents) -> Iterator[Block]:
     review = contents.report.review
-    yield Heading("The worst changes", new_page=True)
+    yield Heading("The worst changes")
     if not review.changed:
         yield Paragraph("No verdict was seen to change with a cue.")
         return

@@ -3,10 +3,10 @@
 import msgspec
 from msgspec.structs import fields
 
-from adjudication.vocabulary import Provenance
+from adjudication.vocabulary import Provenance, Severity
 from reports import wording
 from reports.packs.contents import Contents
-from reports.packs.documents.blocks import moment, named
+from reports.packs.documents.blocks import clipped, moment, named
 
 _SETTINGS = {"kind": "Connection", "url": "Address", "extra_body": "Further settings"}
 
@@ -19,8 +19,8 @@ def protocol_facts(contents: Contents) -> list[tuple[str, str]]:
         "Decision": terms.decision.label,
         "Lowest score that passes": "" if settings.threshold is None else f"{settings.threshold:g}",
         "Rubric": terms.rubric,
-        "Criteria": " ".join(f"{each.name}: {each.description}" for each in terms.criteria),
-        "Severities": " ".join(f"{s.label}: {said}" for s, said in terms.severity_guide.items()),
+        **{f"Criterion: {clipped(each.name, 60)}": each.description for each in terms.criteria},
+        **{f"Severity: {word}": terms.severity_guide.get(word, "") for word in Severity},
         "Escalation": f"Any change from {settings.escalate_from}, and a false approval from "
         f"{settings.escalate_false_approvals_from}",
     }
