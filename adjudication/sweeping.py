@@ -1,3 +1,5 @@
+from django.contrib.sessions.backends.db import SessionStore
+
 from adjudication import heartbeats, jobs
 from adjudication.imports import uploads
 from adjudication.runs import leases
@@ -10,3 +12,4 @@ def sweep() -> None:
     leases.wake_unattended()
     jobs.wake_unattended()
     uploads.forget_abandoned()
+    SessionStore.clear_expired()

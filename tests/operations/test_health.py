@@ -1,6 +1,8 @@
 import json
 import logging
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.utils import timezone
@@ -95,3 +97,11 @@ def test_the_deployment_check_is_clean(command):
     command.env["JUDGEAUDIT_URL"] = "https://audit.example.com"
     checked = command("check", "--deploy", "--fail-level", "WARNING")
     assert (checked.returncode, checked.stderr) == (0, "")
+
+
+def test_every_setting_is_documented():
+    root = Path(__file__).parents[2]
+    source = "".join(path.read_text() for path in root.glob("judgeaudit/*settings.py"))
+    read = set(re.findall(r'\.(?:str|int|float|bool|list)\("([A-Z_]+)"', source))
+    assert len(read) > 15
+    assert read - set(re.findall(r"`([A-Z_]+)`", (root / "docs/settings.md").read_text())) == set()
