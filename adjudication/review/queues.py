@@ -168,7 +168,8 @@ class GradeQueue(Queue[SampledCase]):
     subject, noun = "sampled", "sampled case"
 
     def waiting(self) -> QuerySet[SampledCase]:
-        return self.study.sampled_cases.filter(ungraded())
+        may_see = open_to_review(self.actor, self.study, "item__case__")
+        return self.study.sampled_cases.filter(ungraded(), may_see)
 
     def first_statements(self) -> QuerySet:
         return own_grades(self.actor).filter(sampled__study=self.study, supersedes=None)
