@@ -35,12 +35,17 @@ class _Fields(HTMLParser):
         self.textarea = None
 
 
+def form_values(html):
+    fields = _Fields()
+    fields.feed(html)
+    return fields.values
+
+
 def submit(client, page, **typed):
     """`page` is an address, or the response that showed the form."""
     page = client.get(page) if isinstance(page, str) else page
-    fields = _Fields()
-    fields.feed(page.text)
-    return client.post(page.wsgi_request.get_full_path(), fields.values | typed, follow=True)
+    values = form_values(page.text) | typed
+    return client.post(page.wsgi_request.get_full_path(), values, follow=True)
 
 
 def upload(client, url, name, data, **typed):
