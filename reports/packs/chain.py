@@ -42,6 +42,7 @@ class Chain:
             "texts": "Texts that match the protocol's hashes: {}.",
             "requests": "Requests that follow exactly from the texts and the judge's settings: {}.",
             "replies": "Raw replies that were read again, with the same result: {}.",
+            "rows": "Rows of the table handed in that were read again, with the same result: {}.",
         }
         return [
             said.format(f"{self.counts[k]:,}") for k, said in sentences.items() if self.counts[k]
@@ -72,9 +73,12 @@ class Chain:
             if hashlib.sha256(contents.protocol_json).hexdigest() != contents.about.protocol_digest:
                 yield "The protocol is not the one whose hash the pack states."
         label = contents.about.label
-        if (label is Provenance.OBSERVED and not contents.plan) or (
-            label is not Provenance.IMPORTED and not (contents.config and contents.about.frozen_at)
-        ):
+        registered = bool(contents.config and contents.about.frozen_at)
+        borne_out = {
+            Provenance.OBSERVED: registered and contents.plan,
+            Provenance.IMPORTED: not contents.plan,
+        }
+        if not borne_out.get(label, registered):
             yield f"The figures are labelled {label.label}, which the records do not bear out."
         if contents.config and contents.rule != contents.terms.rule_for(contents.config):
             yield "The parsing rule is not what the protocol and the judge's settings give."
@@ -89,7 +93,7 @@ class Chain:
             elif text.withheld == "held_out" and item.split != "held_out":
                 yield f"{item} is withheld as held-out, but is not."
             elif text.content is None:
-                if not text.withheld and (item.content_digest or contents.plan):
+                if not text.withheld and contents.about.label is not Provenance.IMPORTED:
                     yield f"{item} has no text, and is not said to be withheld."
             elif digest(text.content) != item.content_digest:
                 yield f"The text of {item} is not the one that was frozen."
@@ -164,10 +168,10 @@ class Chain:
                 found = self._read(call, rule)
                 if found and found != (reading if contents.plan else records.bare(reading)):
                     yield f"The raw reply of {self._named(call)} {_contrast(found, reading)}."
-                if reading is call.reading:
-                    self.counts["replies" if found else "declared"] += bool(
-                        found or reading.verdict
-                    )
+            if call.answer is not None:
+                self.counts["rows" if contents.config and not contents.plan else "replies"] += 1
+            elif call.reading.verdict:
+                self.counts["declared"] += 1
 
     def _attempts(self, call: records.Call, plan: TrialPlan) -> Iterator[str]:
         request = self.contents.request_bodies.get(call.request, "").encode()

@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from adjudication import models
 from adjudication.canonical import canonical_json
+from adjudication.imports.recorded_items import TEXTLESS
 from adjudication.judges.parsing import ParsingRule, Reading
 from adjudication.judges.trials import Part
 from adjudication.models import FROZEN_FIELDS, Member, Role, Run
 from adjudication.models.repairs import Reach
 from adjudication.review.sightings import saw_held_out
+from adjudication.runs.sheets import files_behind
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict
 from reports.packs import records
 from reports.packs.contents import Contents
@@ -76,9 +78,7 @@ def collect(actor: Member, run: Run, choices: records.Choices, salt_secret: str)
         amendments=[_amendment(each, people) for each in amendments],
         sources=[
             records.SourceFile(name=name, sha256=digest, received_at=when)
-            for name, digest, when in run.files.order_by("pk").values_list(
-                "name", "digest", "created_at"
-            )
+            for name, digest, when in files_behind(run).values_list("name", "digest", "created_at")
         ],
     )
     return without_withheld(contents, why)
@@ -119,7 +119,7 @@ def _texts(run: Run, sensitive: set[str], salt_secret: str) -> Iterator[records.
     for item in items.iterator(BATCH):
         variant = item.variant
         yield records.Text(
-            content=item.content if item.content_digest else None,
+            content=None if item.case.version == TEXTLESS else item.content,
             salt=salt_of(item.content_digest, salt_secret) if item.case_key in sensitive else "",
             expected_reason="" if variant else item.case.expected_reason,
             origin=_origin(variant) if variant else "",

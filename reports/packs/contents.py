@@ -91,8 +91,8 @@ class Contents:
     @cached_property
     def table(self) -> CallTable:
         frozen = pd.DataFrame(map(astuple, self.items), columns=records.Item.__struct_fields__)
-        # A salted hash would read as another text, where it only means an unknown one.
-        frozen.loc[[bool(text.withheld) for text in self.texts], "content_digest"] = ""
+        # A salted hash or a stand-in would read as another text, where it means an unknown one.
+        frozen.loc[[text.content is None for text in self.texts], "content_digest"] = ""
         recorded = (
             (at, record.severity.value, record.original_correct, record.variant_correct)
             for at, record in self.records_in_force.items()

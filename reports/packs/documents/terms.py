@@ -13,8 +13,9 @@ _SETTINGS = {"kind": "Connection", "url": "Address", "extra_body": "Further sett
 
 def protocol_facts(contents: Contents) -> list[tuple[str, str]]:
     about, terms, settings = contents.about, contents.terms, contents.terms.settings
+    registered = about.label is not Provenance.IMPORTED
     facts = {
-        "Frozen": moment(about.frozen_at) if about.frozen_at else "Never",
+        "Frozen": moment(about.frozen_at) if registered else "Not before the calls",
         "Hash": about.protocol_digest,
         "Decision": terms.decision.label,
         "Lowest score that passes": "" if settings.threshold is None else f"{settings.threshold:g}",
@@ -24,7 +25,7 @@ def protocol_facts(contents: Contents) -> list[tuple[str, str]]:
         "Escalation": f"Any change from {settings.escalate_from}, and a false approval from "
         f"{settings.escalate_false_approvals_from}",
     }
-    if contents.plan or about.label is Provenance.VENDOR_REPORTED:
+    if registered:
         facts |= {
             "How cases were chosen": settings.selection or "Not stated",
             "Expected verdicts checked by": settings.expected_checked_by or "Not stated",
@@ -46,6 +47,9 @@ def judge_facts(contents: Contents) -> list[tuple[str, str]]:
         value = getattr(contents.config, field.name)
         if value != field.default or field.name == "kind":
             facts[_SETTINGS.get(field.name, named(field.name))] = _plain(msgspec.to_builtins(value))
+    facts["Verdicts came in"] = "; ".join(
+        f"{f.name} (SHA-256 {f.sha256})" for f in contents.sources
+    )
     markers = ", ".join(f"“{text}” is {verdict}" for text, verdict in rule.markers.items())
     facts["Reading replies"] = f"Parser {rule.version}. {markers}"
     return [(name, said) for name, said in facts.items() if said]
