@@ -20,7 +20,7 @@ from adjudication.models.tokens import Scope
 from adjudication.validation import convert
 from reports.monitoring import schedules
 from reports.monitoring.alerts import dismiss_alert
-from reports.monitoring.history import Finding, history_for
+from reports.monitoring.history import CheckFinding, history_for
 from reports.monitoring.sampling import Size, draw_sample
 from reports.stats.lab import Experiment, Setup, experiment
 
@@ -74,7 +74,7 @@ class Check(Struct):
 
     number: int
     run: int
-    finding: Finding | None = None
+    finding: CheckFinding | None = None
 
 
 class History(Struct):

@@ -13,6 +13,7 @@ from adjudication.access import require
 from adjudication.events import log
 from adjudication.models import Ability, Member, Study
 from adjudication.models.monitoring import Alert, Schedule
+from adjudication.people.accounts import LOCAL_EMAIL
 
 MAIL_RETRY = timedelta(minutes=10)
 MAIL_PATIENCE = timedelta(days=3)
@@ -64,9 +65,9 @@ def _mail(alert: Alert) -> bool:
         f"{baseline.judge_version} ({baseline.label}), in “{study}”:\n\n{alert.text}\n\n{where}\n"
     )
     members = study.workspace.members.select_related("user")
-    leads = [m.user for m in members if m.user and not m.user.is_local and m.can(Ability.LEAD)]
+    leads = {m.user.email for m in members if m.user and m.can(Ability.LEAD)} - {LOCAL_EMAIL}
     try:
-        send_mass_mail([(subject, body, None, [lead.email]) for lead in leads])
+        send_mass_mail([(subject, body, None, [address]) for address in sorted(leads)])
     except OSError as error:
         logger.warning("An alert could not be mailed: %s", type(error).__name__)
         return False

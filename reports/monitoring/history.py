@@ -15,7 +15,7 @@ SCHEDULES = Schedule.objects.select_related(
 )
 
 
-class Finding(Struct):
+class CheckFinding(Struct):
     drift: Drift
     served_models: list[str]
     audit: Result
@@ -24,13 +24,13 @@ class Finding(Struct):
 class Entry(NamedTuple):
     number: int
     run: Run
-    finding: Finding | None
+    finding: CheckFinding | None
 
 
 def history_for(actor: Member, schedule: Schedule, how: str) -> list[Entry]:
     """All checks have the baseline's cases, so sight of it stands for sight of them."""
     open_results(actor, schedule.baseline, how)
     return [
-        Entry(check.number, check.run, msgspec.convert(check.finding_data, Finding | None))
+        Entry(check.number, check.run, msgspec.convert(check.finding_data, CheckFinding | None))
         for check in schedule.checks.select_related("run").order_by("number")
     ]

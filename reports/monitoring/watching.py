@@ -11,7 +11,7 @@ from adjudication.canonical import digest
 from adjudication.models import RunState
 from adjudication.models.monitoring import DriftCheck, Schedule
 from reports.monitoring.alerts import mail_alerts, raise_alert
-from reports.monitoring.history import Finding
+from reports.monitoring.history import CheckFinding
 from reports.monitoring.schedules import start_if_due
 from reports.monitoring.wording import drift_answer
 from reports.stats.results import Report, Result
@@ -48,7 +48,7 @@ def read_check(check: DriftCheck) -> None:
         found.append(f"The judge now fails on {listed(swayed)}, which it did not in the baseline.")
     if found:
         raise_alert(schedule, f"check {check.number}", " ".join([prefix, *found]))
-    check.finding_data = msgspec.to_builtins(Finding(report.drift, served, report.verdict))
+    check.finding_data = msgspec.to_builtins(CheckFinding(report.drift, served, report.verdict))
     check.save(update_fields=["finding_data"])
 
 

@@ -1,6 +1,7 @@
 """The API, the study file and `audit`, with the examples that the manual gives."""
 
 import dataclasses
+import io
 import json
 import re
 import sqlite3
@@ -10,6 +11,7 @@ from pathlib import Path
 import msgspec
 import pytest
 from msgspec.structs import replace
+from pypdf import PdfReader
 
 from adjudication.errors import InputError
 from adjudication.models import Sighting
@@ -20,7 +22,7 @@ from reports.monitoring.schedules import Plan, check_now, set_schedule
 from reports.monitoring.watching import keep_schedules
 from reports.packs.issuing import issue_pack
 from reports.packs.records import Choices
-from reports.packs.stored import zip_of
+from reports.packs.stored import document_of, zip_of
 from reports.packs.verifying import check_records, verify_pack
 from tests.cast import (
     audit,
@@ -164,6 +166,10 @@ def test_a_pack_states_each_finding_and_its_verifier_recounts_them(owner, worker
     report = contents.report
     assert (report.drift.drifted, report.calibration.blind[0].wrong) == (True, 1)
     assert report.self_preference.own_family.wrong == 8
+    pages = PdfReader(io.BytesIO(document_of(pack, "report.pdf"))).pages
+    printed = " ".join(word for page in pages for word in page.extract_text().split())
+    for words in ("The judge has drifted", "1 of 3 sampled cases blind", "its own family, acme"):
+        assert words in printed
     for name, change in [
         ("calibration", {"sample": []}),
         ("drift", {"baseline": None}),
