@@ -98,7 +98,7 @@ class Repairs(Resource):
         return record(repair_facts(self.actor, self.get_object(), HOW))
 
 
-class ProbeSerializer(RunSerializer):
+class ProbeRunSerializer(RunSerializer):
     probe = StructField(Probe, source="probe_data")
 
     class Meta(RunSerializer.Meta):
@@ -115,7 +115,7 @@ class NewProbe(Body):
 
 
 class Probes(Runs):
-    serializer_class = ProbeSerializer
+    serializer_class = ProbeRunSerializer
 
     def rows(self) -> QuerySet:
         return PROBES.filter(protocol__study__workspace=self.actor.workspace_id)

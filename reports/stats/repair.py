@@ -112,7 +112,7 @@ def _harms(comparison: Comparison, exchanges: list[Exchange], margin: float) -> 
 def _exchanges(old: Reckoning, new: Reckoning) -> Iterator[Exchange]:
     was, now = (graded(side.items, is_pairwise=side.pairwise) for side in (old, new))
     for kind, rows in was.items():
-        both = _keyed(rows).join(_keyed(now[kind]), how="inner", rsuffix="_now")
+        both = _keyed(rows).join(_keyed(now[kind]).add_suffix("_now"), how="inner")
         if both.empty:
             continue
         right, right_now = both["first"] == both["right"], both["first_now"] == both["right"]

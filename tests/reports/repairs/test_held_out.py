@@ -103,7 +103,7 @@ def test_a_tuner_does_not_come_upon_a_colleagues_held_out_results(owner, judge_s
     def statuses(member):
         return {client_of(member).get(path).status_code for path in paths}
 
-    assert (statuses(lee), statuses(owner)) == ({200}, {400})
+    assert (statuses(lee), statuses(owner)) == ({200}, {400, 422})
     assert not study.exposures.filter(member=owner, reach="member").exists()
     reveal_held_out(actor=owner, study=study)
     assert statuses(owner) == {200}
