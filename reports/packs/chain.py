@@ -11,7 +11,7 @@ from adjudication.judges.parsing import UNPARSEABLE, ParsingRule, Reading, read_
 from adjudication.judges.trials import Part, TrialPlan
 from adjudication.protocol import trials_for
 from adjudication.tables.stored_rows import read_stored
-from adjudication.vocabulary import ORDER, ORIGINAL, Basis, Equivalence, Provenance
+from adjudication.vocabulary import ORDER, ORIGINAL, Provenance
 from reports.packs import records
 from reports.packs.contents import Contents
 from reports.wording import plural
@@ -28,6 +28,11 @@ class Chain:
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.counts: Counter[str] = Counter()
+        self._was_cut = cache(
+            lambda sent, tokens: suspected_cut(
+                contents.request_bodies.get(sent, "").encode(), tokens
+            )
+        )
 
     def breaks(self) -> Iterator[str]:
         for link in (self._protocol, self._texts, self._decisions, self._trials):
@@ -51,9 +56,9 @@ class Chain:
     def unchecked(self) -> list[str]:
         counts, about = self.counts, self.contents.about
         sentences = {
-            f"The texts of {plural(counts['withheld'], 'case')} are withheld, and with them the "
-            "requests, the replies and the protocol's hash. Their verdicts were recounted as "
-            "stated.": counts["withheld"],
+            f"The texts of {plural(counts['withheld'], 'case')} are withheld, with their "
+            "requests and replies. So their verdicts were counted as stated, and the protocol's "
+            "hash could not be worked out again.": counts["withheld"],
             "The calls were recorded elsewhere: no protocol was frozen before them, so nothing "
             "shows that all are here.": about.label is Provenance.IMPORTED,
             "The pack has no exact requests, so nothing shows what the judge was "
@@ -85,9 +90,9 @@ class Chain:
 
     def _texts(self) -> Iterator[str]:
         contents = self.contents
-        for item, text in zip(contents.items, contents.texts, strict=True):
+        words = [text.content.word_count() if text.content else 0 for text in contents.texts]
+        for at, (item, text) in enumerate(zip(contents.items, contents.texts, strict=True)):
             first = contents.items_of_case[item.case_key][0]
-            original = contents.texts[first].content
             if text.withheld != contents.texts[first].withheld or (text.withheld and text.content):
                 yield f"{item} is withheld only in part."
             elif text.withheld == "held_out" and item.split != "held_out":
@@ -97,10 +102,7 @@ class Chain:
                     yield f"{item} has no text, and is not said to be withheld."
             elif digest(text.content) != item.content_digest:
                 yield f"The text of {item} is not the one that was frozen."
-            elif original and item.word_change not in (
-                None,
-                text.content.word_count() - original.word_count(),
-            ):
+            elif item.word_change not in (None, words[at] - words[first]):
                 yield f"The change in words of {item} is not what its text gives."
             else:
                 self.counts["texts"] += 1
@@ -114,12 +116,12 @@ class Chain:
             if frozen_at and each.created_at <= frozen_at
         }
         for position, item in enumerate(contents.items):
-            if item.cue == ORIGINAL or item.equivalence == Equivalence.UNRESOLVED:
+            if item.cue == ORIGINAL or item.equivalence == "unresolved":
                 continue
-            if item.basis == Basis.CONSTRUCTION:
-                supported = (item.cue, item.equivalence) == (ORDER, Equivalence.EQUIVALENT)
+            if item.basis == "construction":
+                supported = (item.cue, item.equivalence) == (ORDER, "equivalent")
             else:
-                supported = item.basis == Basis.FILE or (position, item.equivalence) in in_time
+                supported = item.basis == "file" or (position, item.equivalence) in in_time
             if not supported:
                 yield f"No decision before freezing finds {item} {item.equivalence}."
         for later in contents.standings:
@@ -129,7 +131,7 @@ class Chain:
     def _trials(self) -> Iterator[str]:
         """No call may be dropped, nor added."""
         contents = self.contents
-        parts = contents.plan.parts if contents.plan else (Part(),)
+        parts = set(contents.plan.parts) if contents.plan else {Part()}
         for item, calls in zip(contents.items, contents.calls_on, strict=True):
             trials = trials_for(item.cue, item.equivalence, contents.terms.settings)
             if contents.about.label is Provenance.IMPORTED:
@@ -161,7 +163,7 @@ class Chain:
                 yield f"There is no raw reply for {self._named(call)}."
             if contents.plan:
                 yield from self._attempts(call, contents.plan)
-            stated = [(contents.rule, call.reading)]
+            stated: list[tuple[ParsingRule | None, Reading]] = [(contents.rule, call.reading)]
             stated += [(contents.amendments[at].rule, read) for at, read in call.rereadings.items()]
             for rule, reading in stated:
                 assert rule
@@ -174,12 +176,11 @@ class Chain:
                 self.counts["declared"] += 1
 
     def _attempts(self, call: records.Call, plan: TrialPlan) -> Iterator[str]:
-        request = self.contents.request_bodies.get(call.request, "").encode()
         for index, attempt in enumerate(call.attempts):
             reply = interpret(plan.config, attempt.response)
             if reply.disposition is Disposition.ANSWERED and index != call.answer:
                 yield f"The judge gave an answer to {self._named(call)} that was passed over."
-            cut = suspected_cut(request, reply.input_tokens)
+            cut = self._was_cut(call.request, reply.input_tokens)
             found = (reply.served_model, reply.input_tokens, reply.output_tokens, cut)
             if found != (
                 attempt.served_model,

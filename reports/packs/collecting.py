@@ -168,7 +168,8 @@ def _calls(run: Run, lines: dict[int, int]) -> Iterator[records.Call]:
 
 def _attempts(run: Run) -> tuple[dict[int, list[records.Attempt]], dict[int, int]]:
     """Each call's attempts, and each attempt's place among them."""
-    by_call, places = defaultdict(list), {}
+    by_call: dict[int, list[records.Attempt]] = defaultdict(list)
+    places = {}
     copied = [name for name in records.Attempt.__struct_fields__ if not name.startswith("reply")]
     stored = models.Attempt.objects.filter(call__run=run).order_by("pk")
     for row in stored.values("pk", "call", "body", *copied).iterator(BATCH):

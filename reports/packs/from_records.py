@@ -13,7 +13,7 @@ from adjudication.canonical import canonical_json
 from adjudication.judges.parsing import ParsingRule, Reading, read_text
 from adjudication.judges.storable import storable
 from adjudication.protocol import Settings, Terms
-from adjudication.vocabulary import Outcome, Severity, Split, Verdict
+from adjudication.vocabulary import Outcome, Severity, Verdict
 from reports.packs import records
 from reports.packs.contents import Contents
 from reports.packs.payload import check_count
@@ -59,7 +59,7 @@ def contents_of_table(
             if severity
         ],
     )
-    held_out = {item.case_key for item in items if item.split == Split.HELD_OUT}
+    held_out = {item.case_key for item in items if item.split == "held_out"}
     why: dict[str, records.Withheld] = dict.fromkeys(held_out, "held_out")
     return without_withheld(contents, {} if choices.held_out else why)
 

@@ -36,7 +36,7 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_
     pass
 
 
-class Choices(Row, kw_only=True):
+class Choices(Row, frozen=True, kw_only=True):
     """What is up to the issuer. The three switches say what the pack discloses."""
 
     issuer: Name = ""
@@ -47,7 +47,7 @@ class Choices(Row, kw_only=True):
     note: Note = ""
 
 
-class About(Row, kw_only=True):
+class About(Row, frozen=True, kw_only=True):
     format: int
     uid: Uid
     supersedes: Uid | None = None
@@ -67,12 +67,12 @@ class About(Row, kw_only=True):
     written_by: Name = ""
 
 
-class Item(Row, kw_only=True):
+class Item(Row, frozen=True, kw_only=True):
     """What the protocol's hash covers of an original or variant."""
 
-    case_key: str
-    cue: Annotated[str, Meta(min_length=1)]
-    variant_key: str = ""
+    case_key: Name
+    cue: Name
+    variant_key: Name = ""
     content_digest: str = ""
     group: str = ""
     expected: Expected = ""
@@ -92,17 +92,17 @@ class Item(Row, kw_only=True):
         return " ".join(filter(None, [self.case_key, self.cue, self.variant_key]))
 
 
-class Frozen(Row, kw_only=True):
+class Frozen(Row, frozen=True, kw_only=True):
     terms: Terms
     items: list[Item]
 
 
-class ProtocolFile(Row, kw_only=True):
+class ProtocolFile(Row, frozen=True, kw_only=True):
     canonical: Literal[1]
     value: Frozen
 
 
-class Text(Row, kw_only=True):
+class Text(Row, frozen=True, kw_only=True):
     """One for each item, in the protocol's order."""
 
     content: Content | None = None
@@ -114,7 +114,7 @@ class Text(Row, kw_only=True):
     invariant: str = ""
 
 
-class Decision(Row, kw_only=True):
+class Decision(Row, frozen=True, kw_only=True):
     item: Position
     opinion: Literal["equivalent", "not_equivalent", "input_defect", "unsure", "outside_field"]
     reason: str = ""
@@ -130,7 +130,7 @@ class Decision(Row, kw_only=True):
         return f"{said}{'' if self.blind else ', after seeing verdicts'}. {self.reason}"
 
 
-class LaterStanding(Row, kw_only=True):
+class LaterStanding(Row, frozen=True, kw_only=True):
     """Where decisions made after freezing have put a pair."""
 
     item: Position
@@ -139,7 +139,7 @@ class LaterStanding(Row, kw_only=True):
     after_sight: bool
 
 
-class TransitionRecord(Row, kw_only=True):
+class TransitionRecord(Row, frozen=True, kw_only=True):
     """An item's last record is the one in force."""
 
     item: Position
@@ -157,7 +157,7 @@ class TransitionRecord(Row, kw_only=True):
         return f"Severity: {self.severity}{by}. {self.rationale}{correction}"
 
 
-class Amendment(Row, kw_only=True):
+class Amendment(Row, frozen=True, kw_only=True):
     """Either a case's expected verdict is overruled, or the replies are read by another rule."""
 
     case_key: str = ""
@@ -173,7 +173,7 @@ class Amendment(Row, kw_only=True):
         return f"{said}: {self.reason or 'the reason is withheld.'}"
 
 
-class SourceFile(Row, kw_only=True):
+class SourceFile(Row, frozen=True, kw_only=True):
     """A file that the verdicts came in. It may quote withheld texts, so only its hash is here."""
 
     name: str
@@ -181,12 +181,12 @@ class SourceFile(Row, kw_only=True):
     received_at: Moment
 
 
-class Request(Row, kw_only=True):
+class Request(Row, frozen=True, kw_only=True):
     digest: str
     body: str
 
 
-class Attempt(Row, kw_only=True):
+class Attempt(Row, frozen=True, kw_only=True):
     status: Annotated[int, Meta(ge=0, lt=1000)] = 0
     headers: dict[str, str] = {}
     reply: str = ""
@@ -208,7 +208,7 @@ class Attempt(Row, kw_only=True):
         return Response(self.status, self.headers, self.body, self.error)
 
 
-class Call(Row, kw_only=True):
+class Call(Row, frozen=True, kw_only=True):
     position: Position  # in the order of sending
     item: Position
     number: Annotated[int, Meta(ge=1, le=MAX_CALLS_PER_ITEM)]

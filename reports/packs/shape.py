@@ -10,10 +10,12 @@ from reports.packs.contents import Contents
 from reports.stats.results import METHOD_VERSION
 
 MAX_CUES = 50
+YEARS = range(1970, 3000)
 
 
 def misfits(contents: Contents) -> Iterator[str]:
-    return chain(_versions(contents), _items(contents), _references(contents), _calls(contents))
+    checks = (_versions, _items, _references, _calls, _dates)
+    return chain.from_iterable(check(contents) for check in checks)
 
 
 def _versions(contents: Contents) -> Iterator[str]:
@@ -41,7 +43,7 @@ def _items(contents: Contents) -> Iterator[str]:
     for key in contents.items_of_case:
         if originals[key] != 1:
             yield f"Case {key} has {originals[key]} originals."
-    expected = {each.expected for each in (*items, *contents.amendments)}
+    expected = {item.expected for item in items} | {each.expected for each in contents.amendments}
     if strange := expected - {"", *contents.terms.decision.verdicts}:
         yield f"“{min(strange)}” is expected, but is no verdict in this kind of study."
 
@@ -79,3 +81,18 @@ def _calls(contents: Contents) -> Iterator[str]:
             yield f"Call {call.position} was not read again as the amendments say."
         if not all(map(is_sound, [call.reading, *call.rereadings.values()])):
             yield f"Call {call.position} has a verdict that its outcome or the study rules out."
+
+
+def _dates(contents: Contents) -> Iterator[str]:
+    about, run, baseline = contents.about, contents.report.run, contents.context.baseline
+    said = (contents.decisions, contents.transitions, contents.amendments)
+    dates = [
+        *(about.issued_at, about.frozen_at, about.completed_at),
+        baseline.ended_at if baseline else None,
+        *(row.created_at for rows in said for row in rows),
+        *(attempt.sent_at for call in contents.calls for attempt in call.attempts),
+        *(other.started_at for other in (run.other_runs if run else ())),
+    ]
+    for date in filter(None, dates):
+        if date.year not in YEARS or date.tzinfo is None:
+            yield f"The date {date.isoformat()} is out of range, or has no time zone."

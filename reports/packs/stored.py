@@ -12,7 +12,6 @@ from adjudication.access import require
 from adjudication.judges.storable import storable
 from adjudication.models import Ability, Member, Run
 from adjudication.review.sightings import saw_held_out
-from adjudication.vocabulary import Split
 from reports.models.packs import Pack, PackFile, PendingPack
 from reports.packs.archive import Archive
 from reports.packs.contents import Contents
@@ -30,7 +29,7 @@ def open_pack(actor: Member, pack: Pack | PendingPack, how: str) -> Contents:
     if pack.run:
         open_results(actor, pack.run, how)
         shown = zip(contents.items, contents.texts, strict=True)
-        if any(item.split == Split.HELD_OUT and text.content for item, text in shown):
+        if any(item.split == "held_out" and text.content for item, text in shown):
             saw_held_out(actor, pack.run.protocol.study, "opened an evidence pack", run=pack.run)
     return contents
 

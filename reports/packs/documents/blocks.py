@@ -7,7 +7,7 @@ from msgspec import Struct
 from reports.stats.results import Result
 
 
-class Tagged(Struct, frozen=True, tag=str.lower):
+class Tagged(Struct, tag=str.lower):
     pass
 
 

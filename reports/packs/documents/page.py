@@ -84,7 +84,9 @@ def _content(content: Content, original: Content | None, *, marked: bool) -> Ite
     for part, name in PART_NAMES.items():
         text, before = getattr(content, part), getattr(original, part, "")
         if text != before:
-            shown = _marked(word_diff(before, text).variant) if marked else escape(text)
+            # Otherwise one vast original with many short variants would be read for each.
+            comparable = marked and len(before) < 10 * len(text)
+            shown = _marked(word_diff(before, text).variant) if comparable else escape(text)
             yield f'{_tag("p", name, "muted")}<div class="text" dir="auto">{shown}</div>'
 
 

@@ -91,6 +91,7 @@ LIES = [
     ("report.json", lambda r: r.update(bias=0.01), "report.bias"),
     ("report.json", lambda r: r["run"].update(served_models={"big": 34}), "served_models"),
     ("pack.json", lambda p: p.update(label="simulated"), "report.label"),
+    ("pack.json", lambda p: p.update(issued_at="9999-12-31T23:59:59-12:00"), "out of range"),
     ("pack.json", lambda p: p.update(format=2), "format 2"),
     ("pack.json", lambda p: p.update(key_fingerprint="0000"), "another key"),
     ("protocol.json", lambda p: p["value"]["items"][2].update(expected="pass"), "whose hash"),
