@@ -20,7 +20,7 @@ _HARMS = {
 _EXCHANGES = {
     "false_approvals": ("defective case", "caught", "misses", "catches"),
     "false_rejections": ("sound case", "approved", "no longer approves", "approves"),
-    "wrong_choices": ("pair", "decided rightly", "gets wrong", "gets right"),
+    "wrong_choices": ("choice", "got right", "gets wrong", "gets right"),
 }
 _CONDITIONS = {
     "alone": "Alone",
@@ -50,7 +50,7 @@ def repair_headline(result: RepairResult) -> str:
         result.comparison.cases, f"{'held-out' if result.held_out else 'development'} case"
     )
     aims = listed([target_name(target.cue) for target in result.targets])
-    if result.status is Status.HARMFUL:
+    if result.status is Status.FALLS_SHORT:
         harms = [_HARMS.get(h) or f"{h.removeprefix('cue:')} sways it more" for h in result.harms]
         return f"On {cases}, the new version falls short: {listed(harms)}."
     if result.status is Status.CONFIRMED:

@@ -120,7 +120,8 @@ def probe_calls(run: Run, **which: object) -> Iterator[ProbeCall]:
     """Each stored reply is read again, which gives the manner of a prefilled one as well."""
     plan = run.probe_plan
     readings = readings_of(run).filter(**which).select_related("attempt", "call__trial__item")
-    for reading in readings.order_by("call").iterator(500):
+    in_order = readings.order_by("call__trial__item__position", "call__trial__number", "call")
+    for reading in in_order.iterator(500):
         assert reading.attempt
         reply = interpret(plan.config, response_of(reading.attempt))
         call = reading.call
@@ -139,8 +140,8 @@ def _repair_result(actor: Member, repair: Repair, how: str) -> RepairResult:
 
     def compute() -> RepairResult:
         before, after = (
-            Side(f"Version {run.judge_version.number}", frozen_table(run), run.protocol.terms)
-            for run in runs
+            Side(name, frozen_table(run), run.protocol.terms)
+            for name, run in zip(("Before", "After"), runs, strict=True)
         )
         return assess(before, after, repair.targets, held_out=bool(repair.confirms_id))
 

@@ -5,6 +5,7 @@ from adjudication.judges.repairs import Repairs
 
 def described(repairs: Repairs) -> list[str]:
     examples = len(repairs.examples)
+    shown = f"{examples} examples" if examples > 1 else "example"
     share = f", passing at {repairs.pass_share:.0%} of the weight" * (repairs.pass_share != 1)
     sentences = [
         (repairs.both_orders, "Asks in both orders, and calls a flip a tie"),
@@ -14,7 +15,7 @@ def described(repairs: Repairs) -> list[str]:
         (repairs.style_apart, f"Scores style apart{_listed(repairs.style_criteria)}"),
         (repairs.strip_labels, f"Strips author and model labels{_listed(repairs.more_labels)}"),
         (repairs.ignore_length, "States that length does not count"),
-        (examples, f"Shows the same {examples} example{'s' * (examples > 1)} in every call"),
+        (examples, f"Shows the same {shown} in every call"),
     ]
     return [sentence for applies, sentence in sentences if applies]
 

@@ -41,8 +41,7 @@ def start_run(
     run.calls_planned = plan_calls(run)
     run.save(update_fields=["calls_planned"])
     log(actor, "started a run", run, judge=str(judge_version), calls=run.calls_planned)
-    how = f"ran {judge_version} on them"
-    saw_held_out(actor, protocol.study, how, reach=Reach.NOBODY, run=run)
+    saw_held_out(actor, protocol.study, "ran a judge on them", reach=Reach.NOBODY, run=run)
     wake(run.pk)
     return run
 

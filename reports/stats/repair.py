@@ -23,7 +23,7 @@ class Status(Word):
     CONFIRMED = "confirmed"  # only ever on cases that the judge was not tuned on
     PROMISING = "promising"  # the same result, on development cases
     NOT_SHOWN = "not_shown"
-    HARMFUL = "harmful"
+    FALLS_SHORT = "falls_short"
 
 
 class Target(Struct, kw_only=True):
@@ -89,7 +89,7 @@ def assess(before: Side, after: Side, targets: Sequence[str], *, held_out: bool)
     if not (tested and results and all(target.improved for target in results)):
         status = Status.NOT_SHOWN
     return RepairResult(
-        status=Status.HARMFUL if harms else status,
+        status=Status.FALLS_SHORT if harms else status,
         held_out=held_out,
         targets=results,
         exchanges=exchanges,

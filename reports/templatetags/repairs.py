@@ -39,7 +39,7 @@ register.filter("contrast_chart", lambda result: ContrastChart(result))
 _TONES = {
     Status.CONFIRMED: "pass",
     Status.NOT_SHOWN: "inconclusive",
-    Status.HARMFUL: "fail",
+    Status.FALLS_SHORT: "fail",
     Finding.EFFECT_SHOWN: "fail",
     Finding.NOT_TESTED: "not_tested",
 }

@@ -57,7 +57,7 @@ def test_a_repair_that_is_not_heeded_is_not_confirmed(owner, judge_server):
     assert finished(owner, confirm_repair(actor=owner, repair=repair)).status == "not_shown"
 
 
-def test_a_repair_that_lets_defects_through_is_harmful_however_steady(
+def test_a_repair_that_lets_defects_through_falls_short_however_steady(
     owner, judge_server, client_of
 ):
     run = swayed_run(owner, judge_server)
@@ -67,7 +67,7 @@ def test_a_repair_that_lets_defects_through_is_harmful_however_steady(
     result = finished(owner, repair)
     assert (result.targets[0].improved, result.status, result.harms) == (
         True,
-        "harmful",
+        "falls_short",
         ["false_approvals"],
     )
     page = client_of(owner).get(repair.get_absolute_url()).text

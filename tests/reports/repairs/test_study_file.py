@@ -1,5 +1,8 @@
 import json
+import re
+from pathlib import Path
 
+from judgeaudit.study_file import read_study_file
 from tests.judge_server import Raw, swayed_by_experts
 
 STUDY = """
@@ -62,3 +65,12 @@ def test_a_bad_repair_is_refused_before_any_call(command, judge_server, tmp_path
     done = command("run", "study.toml")
     assert (done.returncode, judge_server.bodies) == (2, [])
     assert "“strip_lables” is not a repair" in done.stderr
+
+
+def test_the_manuals_examples_are_a_valid_study_file(judge_server, tmp_path):
+    pages = (Path(__file__).parents[3] / "docs" / f"{name}.md" for name in ("repairs", "probes"))
+    examples = [re.search(r"```toml\n(.*?)```", page.read_text(), re.DOTALL)[1] for page in pages]
+    write_study(tmp_path, judge_server, STUDY.partition("[repair]")[0] + "".join(examples))
+    wanted = read_study_file(tmp_path / "study.toml").wanted
+    assert wanted.repair.settings == {"strip_labels": True}
+    assert [probe.cases for probe in wanted.probes] == [100, 20]

@@ -1,0 +1,80 @@
+"""A run's repairs, probes and exposures, from the database into a pack's records."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from adjudication.judges.parsing import Reading
+from adjudication.models import Member, Run
+from adjudication.models.repairs import Repair
+from adjudication.review.held_out import held_out_cases
+from adjudication.runs.readings import readings_of, trial_results
+from adjudication.vocabulary import Outcome, Verdict
+from reports import follow_ups
+from reports.packs.contents import Contents
+from reports.packs.follow_ups.records import MOST, EarlierTrial, FollowUpRecords, ProbeRecord
+from reports.packs.follow_ups.recount import is_withheld, recount_follow_ups, subjects_in
+from reports.packs.records import Call
+from reports.packs.withholding import bare_call
+from reports.stats.follow_ups import FollowUps
+
+HOW = "an evidence pack"
+
+
+def with_follow_ups(
+    contents: Contents,
+    actor: Member,
+    run: Run,
+    people: Mapping[int, str],
+    calls_of: Callable[[Run], Iterable[Call]],
+) -> Contents:
+    """`contents` are already without what is withheld. Later versions are no part of its pack."""
+    tried = follow_ups.repairs_of(run).filter(after=run).reverse()[:MOST]
+    repairs = [repair for repair in tried if repair.complete]
+    probes = list(follow_ups.probes_of(run).reverse()[:MOST])
+    exposures = follow_ups.exposures_of(run.protocol.study)
+    stated = FollowUps(
+        repairs_in_use=[],
+        parts=None,
+        repairs=[follow_ups.repair_facts(actor, repair, HOW) for repair in repairs],
+        probes=[follow_ups.probe_facts(actor, probe, HOW) for probe in probes],
+        held_out_cases=held_out_cases(run.protocol.study).count(),
+        on_held_out=False,
+        exposures=[
+            replace(follow_ups.exposure_facts(each), member=people[each.member_id])
+            for each in exposures[: follow_ups.MAX_EXPOSURES]
+        ],
+        exposures_in_all=exposures.count(),
+    )
+    held = FollowUpRecords(
+        stated=stated,
+        earlier=list(map(_earlier, repairs)),
+        probes=[_probe(contents, probe, calls_of) if probe.complete else None for probe in probes],
+    )
+    counted = recount_follow_ups(with_fields(contents, follow_ups=held))
+    return with_fields(contents, follow_ups=replace(held, stated=counted))
+
+
+def _earlier(repair: Repair) -> list[EarlierTrial]:
+    return [
+        EarlierTrial(
+            item=item,
+            number=number,
+            reading=Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score),
+        )
+        for item, number, outcome, verdict, score in trial_results(readings_of(repair.before))
+    ]
+
+
+def _probe(contents: Contents, run: Run, calls_of: Callable[[Run], Iterable[Call]]) -> ProbeRecord:
+    plan = run.probe_plan
+    subjects = subjects_in(contents, plan)
+    return ProbeRecord(
+        probe=plan.probe,
+        calls=[
+            bare_call(call) if is_withheld(contents, subjects[call.item]) else call
+            for call in calls_of(run)
+        ],
+        manners=[call.manner for call in follow_ups.probe_calls(run)],
+    )
