@@ -91,6 +91,11 @@ def test_a_table_reads_the_same_however_it_was_saved(name, data):
     ("encoding", "text"),
     [
         ("cp1252", "it’s São João"),
+        (
+            "mac-roman",
+            "Während der Prüfung wurden größere Beträge geändert, daher müssen wir zurück",
+        ),
+        ("cp1250", "Faktura została opłacona w całości, więc należy ją zamknąć"),
         ("cp1251", "Счёт оплачен полностью"),
         ("cp932", "請求書は支払い済みです"),
         ("gb18030", "发票已经全部支付"),
@@ -100,6 +105,22 @@ def test_a_table_reads_the_same_however_it_was_saved(name, data):
 def test_the_code_pages_of_windows_are_recognised(encoding, text):
     rows = [["case", "text"], *([f"k{number}", text] for number in range(20))]
     assert cells(read(delimited(rows).encode(encoding))) == rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1250", "Dvořák"), ("mac-roman", "Größe"), ("cp1251", "да")]
+)
+def test_a_doubtful_code_page_is_refused_until_it_is_named(encoding, text):
+    data = f"case,text\nk,{text}\n".encode(encoding)
+    assert "Save it as CSV UTF-8, or name its encoding." in refusal(data)
+    assert cells(read(data, mapping=ColumnMapping(encoding=encoding)))[1] == ["k", text]
+    assert "not text in klingon" in refusal(data, mapping=ColumnMapping(encoding="klingon"))
+
+
+def test_utf8_is_utf8_however_late_or_odd_its_first_accent():
+    for text in ("a" * 300_000 + "é", "\x1b[0m\x01 é", '<meta charset="windows-1252"> é', "plain"):
+        table = read_table(delimited([["case", "text"], ["k", text]]).encode(), "t.csv")
+        assert (table.column("text")[0], table.code_page) == (text, "")
 
 
 def test_spaces_typed_after_separators_are_not_text():
