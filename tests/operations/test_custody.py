@@ -95,8 +95,8 @@ def test_an_export_has_every_row_no_secret_and_nothing_of_others(
         "oz@",
     ):
         assert hidden not in everything
-    seen = set(Sighting.objects.filter(member=second).values_list("run", flat=True))
-    assert seen >= {None, furnished.run.pk}
+    assert Sighting.objects.filter(member=second, run=furnished.run).exists()
+    assert furnished.study.exposures.filter(member=second, reach="anyone").exists()
 
 
 def test_deleting_leaves_nothing_of_one_workspace_and_all_of_another(

@@ -6,12 +6,19 @@ import zipfile
 import pytest
 import xlsxwriter
 
+from adjudication.errors import InputError
+from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.judges.client import MAX_REPLY_BYTES
+from adjudication.models import Run
+from adjudication.models.sheets import Upload
 from adjudication.tables import limits
 from judgeaudit.middleware import MAX_REQUEST_BYTES
+from reports.exports.tables import create_feed
 from reports.packs.archive import MAX_FILES, PACK_LIMIT
+from tests.cast import invoice_study, make_judge, make_study, start
 from tests.judge_server import Raw
 from tests.operations.study import write_study
+from tests.pages import upload
 
 CAPPED = """
 import resource
@@ -54,8 +61,8 @@ def zip_of(files, size):
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for number in range(files):
                 with archive.open(f"xl/worksheets/sheet{number}.xml", "w") as file:
-                    for start in range(0, size, 10**7):
-                        file.write(b" " * min(10**7, size - start))
+                    for done in range(0, size, 10**7):
+                        file.write(b" " * min(10**7, size - done))
 
     return write
 
@@ -134,3 +141,29 @@ def test_a_form_past_the_limit_is_refused(owner, client_of, settings):
 def test_logins_past_the_rate_are_refused(db, client):
     statuses = [client.post("/accounts/login/").status_code for _ in range(31)]
     assert statuses == [200] * 30 + [429]
+
+
+def test_wrong_passwords_for_many_accounts_are_throttled_by_address(db, client):
+    forms = ({"login": f"user{n}@example.com", "password": "wrong"} for n in range(11))
+    throttled = ["Too many" in client.post("/accounts/login/", form).text for form in forms]
+    assert throttled == [False] * 10 + [True]
+
+
+def test_a_feed_past_its_rate_is_refused(owner, client):
+    secret = create_feed(actor=owner, subject=invoice_study(owner, 1), table="cases", days=1)
+    statuses = [client.get(f"/feeds/{secret}.csv").status_code for _ in range(31)]
+    assert statuses == [200] * 30 + [429]
+
+
+def test_an_uploaded_table_past_the_limit_is_not_kept(owner, client_of):
+    url = f"/studies/{make_study(owner).pk}/cases/import/"
+    page = upload(client_of(owner), url, "cases.csv", b"a" * (MAX_UPLOAD_BYTES + 1))
+    assert "up to 100 MB" in page.text
+    assert not Upload.objects.exists()
+
+
+def test_a_run_past_the_limit_plans_nothing(owner, judge_server):
+    study = invoice_study(owner, 401, original_calls=100, variant_calls=100)
+    with pytest.raises(InputError, match="2,005,000 calls, and the limit is 2,000,000"):
+        start(owner, study, make_judge(owner, judge_server, samples=25))
+    assert not Run.objects.exists()

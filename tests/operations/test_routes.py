@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -109,7 +110,8 @@ class Walk:
 
     def ask(self, send, *arguments):
         """Whatever the request changes is undone, and the work that it queues never starts."""
-        written = set()
+        written, client = set(), send.__self__
+        cookies = deepcopy(client.cookies)
 
         def note_writes(execute, sql, *rest):
             written.update(WRITE.findall(sql))
@@ -122,6 +124,7 @@ class Walk:
             after = self.rows(written - TRACES)
             reply.changed = [name for name in after if after[name] != self.before[name]]
             transaction.set_rollback(True)
+        client.cookies = cookies
         return reply
 
     def judge(self, address, who, method, reply, allowed):
