@@ -62,22 +62,25 @@ class Sheet:
 def csv_chunks(columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + csv_header(columns).encode()
     for batch in batches(rows):
-        lines = io.StringIO()
-        cells = ([csv_cell(value) for value in row] for row in batch)
-        csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC).writerows(cells)
-        yield lines.getvalue().encode()
+        yield "".join([",".join(map(csv_field, row)) + "\r\n" for row in batch]).encode()
+
+
+def csv_field(value: object) -> str:
+    """As csv.QUOTE_NONNUMERIC writes it, without that module's walk over every character."""
+    if value is None:
+        return '""'
+    cell = csv_cell(value)
+    if isinstance(cell, str):
+        return '"' + cell.replace('"', '""') + '"'
+    return '""' if cell is None else str(cell)
 
 
 def csv_header(columns: Sequence[str]) -> str:
     """Quoting the first name alone is how the reader knows our files, and undoes the escaping."""
-    first, *rest = (csv_cell(name) for name in columns)
+    first, *rest = columns
     line = io.StringIO()
-    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="," if rest else "\r\n").writerow(
-        [first]
-    )
-    if rest:
-        csv.writer(line).writerow(rest)
-    return line.getvalue()
+    csv.writer(line).writerow(map(csv_cell, rest))
+    return csv_field(first) + ("," if rest else "") + line.getvalue()
 
 
 def csv_cell(value: object) -> Plain:
