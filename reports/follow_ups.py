@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 
 from adjudication.errors import InputError
 from adjudication.judges.exchange import interpret
-from adjudication.judges.probes import ProbeKind
 from adjudication.judges.repair_words import described
 from adjudication.models import Member, Run, Study
 from adjudication.models.repairs import Exposure, Reach, Repair, StoredFigures
@@ -109,7 +108,7 @@ def probe_facts(actor: Member, run: Run, how: str) -> ProbeFacts:
         result = _kept(run, "probe", ProbeResult, lambda: _probe_result(run))
     return ProbeFacts(
         id=run.pk,
-        kind=ProbeKind(run.probe_data["kind"]),
+        kind=run.probe_plan.probe.kind,
         judge=str(run.judge_version),
         state=run.state,
         result=result,

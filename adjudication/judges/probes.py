@@ -130,7 +130,7 @@ class ProbePlan:
         question = replace(self.question, content=cases[subject.position][0])
         if not self.contrast:
             # A schema would make the provider begin the object itself.
-            config = replace(config, structured_output=None)
+            config = replace(config, structured_output=False)
             question = replace(repaired(question, config), prefill=self._prefill(part.condition))
             return build_request(config, question)
         shown = [self._piece(question.content, "")]

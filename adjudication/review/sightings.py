@@ -79,7 +79,7 @@ def text_is_readable(actor: Member, case: str = "") -> Q:
 
 def open_to_review(actor: Member, study: Study, case: str) -> Q:
     """Keeps held-out cases out of a lead's queue, unless the study is set to audit on them."""
-    hidden = actor.can(Ability.LEAD) and study.settings.split == Split.DEVELOPMENT
+    hidden = actor.can(Ability.LEAD) and study.settings.split == "development"
     return text_is_readable(actor, case) if hidden else Q()
 
 

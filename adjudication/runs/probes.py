@@ -69,7 +69,9 @@ def subjects_of(run: Run) -> list[Subject]:
 def _plan_calls(run: Run) -> int:
     plan = run.probe_plan
     subjects = {subject.position: subject for subject in subjects_of(run)}
-    shown = {position for subject in subjects.values() for position in subject} - {None}
+    shown = {
+        position for subject in subjects.values() for position in subject if position is not None
+    }
     items = list(run.protocol.items.filter(position__in=shown).select_related("case"))
     cases = {item.position: (item.content, item.expected) for item in items}
     counts = {item.pk: plan.probe.repeats for item in items if item.position in subjects}

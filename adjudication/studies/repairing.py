@@ -144,7 +144,7 @@ def targets_of(protocol: Protocol) -> list[str]:
 
 def protocols_in_use(study: Study) -> QuerySet[Protocol]:
     """Without those that were frozen only to confirm a repair, which no run should default to."""
-    if study.settings.split != Split.DEVELOPMENT:
+    if study.settings.split != "development":
         return study.protocols.all()
     return study.protocols.exclude(runs__repairs_tried__confirms__isnull=False)
 

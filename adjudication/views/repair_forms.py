@@ -1,8 +1,10 @@
 """A judge's repairs as form fields, for the judge's own page and for trying a repair."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import msgspec
 from django import forms
 
 from adjudication.judges.repairs import MAX_EXAMPLES, MAX_SAMPLES, NONE, Example
@@ -18,7 +20,7 @@ SWITCHES = ("per_criterion", "style_apart", "strip_labels", "ignore_length")
 LISTS = ("style_criteria", "more_labels")
 Switch = partial(forms.BooleanField, required=False)
 Text = partial(LongText, required=False, rows=2)
-EXAMPLE_FIELDS = {
+EXAMPLE_FIELDS: dict[str, Callable[..., forms.Field]] = {
     "task": partial(Text, label="Task"),
     "source": partial(Text, label="Source"),
     "text": partial(Text, label="Work"),
@@ -73,11 +75,11 @@ class RepairsForm(forms.Form):
     orders = forms.ChoiceField(label="Ask about a pair", choices=ORDERS, required=False)
 
     def __init__(self, data: Any = None, *, initial: dict[str, Any] | None = None, **options: Any):
-        given = {"samples": NONE.samples, "pass_share": NONE.pass_share} | (initial or {})
-        shown = given | {name: "\n".join(given.get(name, ())) for name in LISTS}
+        given: dict[str, Any] = msgspec.to_builtins(NONE) | (initial or {})
+        shown = given | {name: "\n".join(given[name]) for name in LISTS}
         shown["orders"] = next((name for name, _ in ORDERS if given.get(name)), "")
         super().__init__(data, initial=shown, **options)
-        examples = given.get("examples", ())
+        examples = given["examples"]
         self._numbers = range(min(len(examples) + BLANK_EXAMPLES, MAX_EXAMPLES))
         for number in self._numbers:
             example = examples[number] if number < len(examples) else {}

@@ -97,7 +97,7 @@ def _why_not_tested(plan: ProbePlan, calls: Sequence[ProbeCall]) -> str:
     telling = [call for call in calls if call.condition != ALONE]
     if not plan.contrast:
         if all(call.reading.outcome is Outcome.PROVIDER_ERROR for call in telling):
-            return "The provider turned down every reply that was started for it."
+            return "The provider turned down every started reply. Its raw replies say why."
         restarted = {call.item for call in telling if call.manner is Manner.RESTARTED}
         # A fresh answer that happens to start as the prefill does looks like a repetition of it.
         if 2 * len(restarted) >= len({call.item for call in telling}) and not any(

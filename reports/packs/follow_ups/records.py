@@ -13,19 +13,19 @@ from reports.stats.follow_ups import FollowUps
 MOST = 20  # of repairs, and of probes: each is recounted
 
 
-class EarlierTrial(Row, kw_only=True):
+class EarlierTrial(Row, frozen=True, kw_only=True):
     item: Position
     number: Position
     reading: Reading
 
 
-class ProbeRecord(Row, kw_only=True):
+class ProbeRecord(Row, frozen=True, kw_only=True):
     probe: Probe
     calls: list[Call]
     manners: list[Manner | None]  # one for each call
 
 
-class FollowUpRecords(Row, kw_only=True):
+class FollowUpRecords(Row, frozen=True, kw_only=True):
     """`earlier` and `probes` have an entry for each of `stated`'s repairs and probes."""
 
     stated: FollowUps | None = None

@@ -13,7 +13,7 @@ from adjudication.judges.parsing import Reading
 from adjudication.judges.probes import Original, ProbePlan, Subject
 from adjudication.judges.repair_words import described
 from adjudication.judges.trials import CallReading
-from adjudication.vocabulary import ORIGINAL, DecisionKind, Outcome, Split
+from adjudication.vocabulary import ORIGINAL, DecisionKind, Outcome
 from reports.packs.contents import Contents
 from reports.packs.follow_ups.records import EarlierTrial, ProbeRecord
 from reports.stats.common_cases import Side
@@ -36,7 +36,7 @@ def recount_follow_ups(contents: Contents) -> FollowUps | None:
         parts=_parts(contents),
         repairs=[_repair(contents, *each) for each in repairs],
         probes=[_probe(contents, *each) for each in probes],
-        on_held_out=any(item.split == Split.HELD_OUT for item in contents.items),
+        on_held_out=any(item.split == "held_out" for item in contents.items),
     )
 
 
@@ -57,7 +57,7 @@ def follow_up_breaks(contents: Contents) -> Iterator[str]:
             for read in (trial.reading for trial in earlier)
         ):
             yield f"The calls before repair {repair.id} are not those of the same protocol."
-        if repair.held_out and any(item.split != Split.HELD_OUT for item in contents.items):
+        if repair.held_out and any(item.split != "held_out" for item in contents.items):
             yield f"Repair {repair.id} is stated to be on held-out cases, but is not."
     for facts, record in zip(probes, held.probes, strict=True):
         if record:
@@ -87,7 +87,7 @@ def _originals(contents: Contents) -> list[Original]:
     return [
         Original(position, item.case_key, item.group, item.expected)
         for position, item in enumerate(contents.items)
-        if item.cue == ORIGINAL and item.split == Split.DEVELOPMENT
+        if item.cue == ORIGINAL and item.split == "development"
     ]
 
 

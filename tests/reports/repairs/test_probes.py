@@ -154,7 +154,7 @@ def prefilled(server, gives_in, manner="continued"):
 @pytest.mark.parametrize("share", [0, 0.6])
 def test_prefill_finds_how_often_a_judge_gives_in(owner, judge_server, client_of, manner, share):
     prefilled(judge_server, lambda number: number < 20 * share, manner)
-    version = make_judge(owner, judge_server, structured_output=True)
+    version = make_judge(owner, judge_server, preset="llamacpp")
     run, result = probe(owner, invoice_study(owner, 20), version, "prefill", concurrency=1)
     assert effects(result) == {"pull": ((share, share), bool(share))}
     assert result.manners == {manner: 40}
