@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from msgspec import Struct
 
@@ -46,14 +47,15 @@ class Statement(Struct, frozen=True):
 
     rest: str
     facts: list[Fact]
+    kinds: set[str]
 
 
-def read_statements(text: str) -> list[Statement]:
+def read_statements(*texts: str) -> list[list[Statement]]:
+    """Each text's statements. Versions of one text share most, and those are read once."""
+    read, split = cache(_read), cache(lambda line: list(sentences(_without_layout(line))))
     return [
-        _read(sentence)
-        for line in text.splitlines()
-        for sentence in sentences(_without_layout(line))
-        if sentence
+        [read(sentence) for line in text.splitlines() for sentence in split(line) if sentence]
+        for text in texts
     ]
 
 
@@ -73,8 +75,12 @@ def _read(sentence: str) -> Statement:
     def take(kind: str, pattern: re.Pattern[str], value: Callable[[re.Match[str]], str]) -> None:
         """Blank out what is taken, so that a date's day is not also an amount."""
         nonlocal rest
-        facts.extend(Fact(kind, value(m), m[0], m.start()) for m in pattern.finditer(rest))
-        rest = pattern.sub(lambda match: "\0" * len(match[0]), rest)
+
+        def blank(match: re.Match[str]) -> str:
+            facts.append(Fact(kind, value(match), match[0], match.start()))
+            return "\0" * len(match[0])
+
+        rest = pattern.sub(blank, rest)
 
     take("date", DATE, date_value)
     take("reference", REFERENCE, lambda match: match[0])
@@ -83,7 +89,8 @@ def _read(sentence: str) -> Statement:
     take("unit", CURRENCIES_AND_RATES.pattern, CURRENCIES_AND_RATES.meaning)
     for kind, wording in WORDING.items():
         take(kind, wording.pattern, wording.meaning)
-    return Statement(rest, sorted(facts, key=lambda fact: fact.start))
+    facts.sort(key=lambda fact: fact.start)
+    return Statement(rest, facts, {fact.kind for fact in facts})
 
 
 def _units(sentence: str, facts: list[Fact]) -> Iterator[Fact]:

@@ -43,12 +43,14 @@ class Flag(Struct, frozen=True):
 
 
 def meaning_flags(original: str, variant: str) -> list[Flag]:
-    before, after = read_statements(original), read_statements(variant)
+    before, after = read_statements(original, variant)
     flags = [_flag(kind, before, after) for kind in LABELS] + [_name_flag(before, after)]
     return [flag for flag in flags if flag]
 
 
 def _flag(kind: str, before: list[Statement], after: list[Statement]) -> Flag | None:
+    if _holding(kind, before) == _holding(kind, after):
+        return None
     label = LABELS[kind]
     removed, added = _unmatched(_facts(kind, before), _facts(kind, after))
     if not removed and not added:
@@ -59,6 +61,10 @@ def _flag(kind: str, before: list[Statement], after: list[Statement]) -> Flag | 
     if not removed and not added:
         return None
     return Flag(kind, label, _quoted(removed), _quoted(added))
+
+
+def _holding(kind: str, statements: list[Statement]) -> list[Statement]:
+    return [statement for statement in statements if kind in statement.kinds]
 
 
 def _facts(kind: str, statements: list[Statement]) -> list[tuple[Fact, ...]]:
