@@ -17,6 +17,11 @@ COMMANDS = {
     "link": "print a link that logs someone in, once",
     **OPERATOR_COMMANDS,
 }
+_HELD_OUT = {"--with-held-out": "include held-out texts and their replies"}
+_OF_A_STUDY = {
+    "--name-reviewers": "otherwise they appear by role",
+    "--without-confidential": "leave out confidential texts and their replies",
+}
 
 
 def build_parser() -> ArgumentParser:
@@ -37,14 +42,14 @@ def build_parser() -> ArgumentParser:
     commands["link"].add_argument("email", nargs="?", help="default: the local owner")
     commands["link"].add_argument("--demo", action="store_true", help="for the demo's database")
     commands["run"].add_argument("study", type=Path, metavar="STUDY.toml")
-    _add_report_flags(commands["run"])
+    _add_report_flags(commands["run"], _HELD_OUT | _OF_A_STUDY)
     _add_audit_arguments(commands["audit"])
     _add_verify_arguments(commands["verify"])
     add_operator_arguments(commands)
     return parser
 
 
-def _add_report_flags(command: ArgumentParser) -> None:
+def _add_report_flags(command: ArgumentParser, disclosures: dict[str, str]) -> None:
     command.add_argument("--json", action="store_true", help="print the report as JSON, alone")
     command.add_argument("--gate", action="store_true", help="exit 3 on fail, 4 on inconclusive")
     command.add_argument(
@@ -58,11 +63,7 @@ def _add_report_flags(command: ArgumentParser) -> None:
     pack.add_argument(
         "--issuer-role", choices=["buyer", "vendor", "third_party"], help="default: not stated"
     )
-    for flag, purpose in {
-        "--name-reviewers": "otherwise they appear by role",
-        "--with-held-out": "include held-out texts and their replies",
-        "--without-confidential": "leave out confidential texts and their replies",
-    }.items():
+    for flag, purpose in disclosures.items():
         pack.add_argument(flag, action="store_true", help=purpose)
 
 
@@ -84,7 +85,8 @@ def _add_verify_arguments(command: ArgumentParser) -> None:
 def _add_audit_arguments(command: ArgumentParser) -> None:
     command.set_defaults(needs_database=False)
     command.add_argument("records", type=Path, metavar="RECORDS")
-    _add_report_flags(command)
+    _add_report_flags(command, _HELD_OUT)
+    command.set_defaults(name_reviewers=False, without_confidential=False)
     command.add_argument("--margin", type=_share, default=0.10, help="default: 0.10")
     command.add_argument(
         "--marker",

@@ -14,6 +14,7 @@ from adjudication.tables.stored_rows import read_stored
 from adjudication.vocabulary import ORDER, ORIGINAL, Provenance
 from reports.packs import records
 from reports.packs.contents import Contents
+from reports.packs.follow_ups.recount import follow_ups_unchecked
 from reports.wording import plural
 
 NEVER_PROVEN = (
@@ -68,7 +69,8 @@ class Chain:
             "The earlier run that this one is compared with is stated without its "
             "replies.": self.contents.context.baseline,
         }
-        return [*(sentence for sentence, holds in sentences.items() if holds), NEVER_PROVEN]
+        said = [sentence for sentence, holds in sentences.items() if holds]
+        return [*said, *follow_ups_unchecked(self.contents), NEVER_PROVEN]
 
     def _protocol(self) -> Iterator[str]:
         contents = self.contents

@@ -20,6 +20,7 @@ from adjudication.runs.sheets import files_behind
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict
 from reports.packs import records
 from reports.packs.contents import Contents
+from reports.packs.follow_ups.collecting import with_follow_ups
 from reports.packs.payload import check_count
 from reports.packs.withholding import salt_of, without_withheld
 from reports.record import amended_table, frozen_table
@@ -81,7 +82,8 @@ def collect(actor: Member, run: Run, choices: records.Choices, salt_secret: str)
             for name, digest, when in files_behind(run).values_list("name", "digest", "created_at")
         ],
     )
-    return without_withheld(contents, why)
+    shown = without_withheld(contents, why)
+    return with_follow_ups(shown, actor, run, people, lambda probe: _calls(probe, {}))
 
 
 def sensitive_cases(run: Run) -> tuple[set[str], set[str]]:

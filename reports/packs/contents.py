@@ -14,6 +14,7 @@ from adjudication.judges.trials import CallReading, TrialPlan
 from adjudication.protocol import Terms
 from adjudication.vocabulary import ORIGINAL
 from reports.packs import records
+from reports.packs.follow_ups.records import FollowUpRecords
 from reports.stats.context import Context
 from reports.stats.results import Report
 from reports.stats.table import CallTable, Rules, items_frame
@@ -35,6 +36,7 @@ class Contents:
     transitions: list[records.TransitionRecord] = field(default_factory=list)
     amendments: list[records.Amendment] = field(default_factory=list)
     sources: list[records.SourceFile] = field(default_factory=list)
+    follow_ups: FollowUpRecords = field(default_factory=FollowUpRecords)
 
     @cached_property
     def _frozen(self) -> records.Frozen:

@@ -10,6 +10,7 @@ from adjudication.errors import InputError
 from adjudication.judges.parsing import ParsingRule
 from reports.packs import records
 from reports.packs.contents import Contents
+from reports.packs.follow_ups.records import FollowUpRecords
 from reports.stats.context import Context
 from reports.stats.results import Report
 
@@ -21,6 +22,7 @@ _VALUES: dict[str, tuple[str, Any]] = {
     ABOUT: ("about", records.About),
     "parsing.json": ("rule", ParsingRule),
     "context.json": ("context", Context),
+    "follow-ups.json": ("follow_ups", FollowUpRecords),
     REPORT: ("report", Report),
 }
 _LINES: dict[str, tuple[str, Any]] = {

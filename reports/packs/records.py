@@ -154,7 +154,9 @@ class TransitionRecord(Row, frozen=True, kw_only=True):
     def __str__(self) -> str:
         by = f", by {self.author}" if self.author else ""
         correction = f" A correction: {self.correction_reason}" if self.correction_reason else ""
-        return f"Severity: {self.severity}{by}. {self.rationale}{correction}"
+        words = {True: "right", False: "wrong", None: "not known"}
+        verdicts = f"Before: {words[self.original_correct]}; after: {words[self.variant_correct]}."
+        return f"Severity: {self.severity}{by}. {verdicts} {self.rationale}{correction}"
 
 
 class Amendment(Row, frozen=True, kw_only=True):

@@ -33,12 +33,12 @@ def recount(contents: Contents) -> Report:
     return report
 
 
-def false_figures(report_json: bytes, counted: Report) -> Iterator[str]:
+def false_figures(report_json: bytes, counted: object, name: str = "report") -> Iterator[str]:
     """Compares the file itself, in which a reader may find more than a Report has room for."""
     stated, true = (
         msgspec.json.decode(text) for text in (report_json, msgspec.json.encode(counted))
     )
-    return _differences("report", stated, true)
+    return _differences(name, stated, true)
 
 
 def _differences(path: str, stated: object, true: object) -> Iterator[str]:

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+import msgspec
+
 from adjudication.errors import InputError
 from reports.packs.archive import PACK_LIMIT, Archive, SizeLimit
 from reports.packs.bag import checked_payload
 from reports.packs.chain import Chain
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS, writer
+from reports.packs.follow_ups.recount import follow_up_breaks, recount_follow_ups
 from reports.packs.payload import RECORD_FILES, REPORT, read_records
 from reports.packs.recount import false_figures, recount
 from reports.packs.shape import misfits
@@ -65,6 +68,9 @@ def check_records(contents: Contents, report_json: bytes) -> Chain:
     chain = Chain(contents)
     _refuse(chain.breaks())
     _refuse(false_figures(report_json, recount(contents)))
+    _refuse(follow_up_breaks(contents))
+    stated = msgspec.json.encode(contents.follow_ups.stated)
+    _refuse(false_figures(stated, recount_follow_ups(contents), "follow_ups"))
     return chain
 
 

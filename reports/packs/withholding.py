@@ -2,13 +2,14 @@
 
 import hashlib
 import hmac
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace as with_fields
 
 import msgspec
 from msgspec.structs import replace
 
 from adjudication.canonical import canonical_json
+from adjudication.errors import InputError
 from reports.packs import records
 from reports.packs.contents import Contents
 
@@ -29,11 +30,12 @@ def without_withheld(contents: Contents, why: Mapping[str, records.Withheld]) ->
     }
     if not hidden:
         return contents
+    _check_examples(contents, hidden)
     protocol = msgspec.json.decode(contents.protocol_json)["value"]
     for at in hidden:
         if plain := contents.items[at].content_digest:
             protocol["items"][at]["content_digest"] = salted(plain, contents.texts[at].salt)
-    calls = [_bare_call(call) if call.item in hidden else call for call in contents.calls]
+    calls = [bare_call(call) if call.item in hidden else call for call in contents.calls]
     sent = {call.request for call in calls}
     return with_fields(
         contents,
@@ -57,7 +59,19 @@ def without_withheld(contents: Contents, why: Mapping[str, records.Withheld]) ->
     )
 
 
-def _bare_call(call: records.Call) -> records.Call:
+def _check_examples(contents: Contents, hidden: Iterable[int]) -> None:
+    examples = contents.config.examples if contents.config else ()
+    shown = {(each.text, each.first, each.second) for each in examples}
+    for at in hidden:
+        work = contents.texts[at].content
+        if work and (work.text, work.first, work.second) in shown:
+            raise InputError(
+                f"Case {contents.items[at].case_key} cannot be withheld: it is one of the judge's "
+                "examples, so every request quotes it."
+            )
+
+
+def bare_call(call: records.Call) -> records.Call:
     return replace(
         call,
         request="",

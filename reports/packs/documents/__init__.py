@@ -8,7 +8,7 @@ from pathlib import Path
 
 from adjudication.cues import diff, matching
 from adjudication.tables import writer as spreadsheets
-from reports import cells, chart, wording
+from reports import cells, chart, follow_up_wording, wording
 from reports.monitoring import wording as monitoring_wording
 from reports.packs.contents import Contents
 from reports.packs.documents.page import write_page
@@ -27,8 +27,8 @@ DOCUMENTS: dict[str, Callable[[Contents], bytes]] = {
 def writer() -> str:
     """Names the code that writes the documents. Under one name, they are always the same bytes."""
     sources = sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
-    used = (wording, monitoring_wording, cells, chart, diff, matching, spreadsheets)
-    sources += [Path(str(module.__file__)) for module in used]
+    words = (wording, monitoring_wording, follow_up_wording, cells)
+    sources += [Path(str(used.__file__)) for used in (*words, chart, diff, matching, spreadsheets)]
     code = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     libraries = ", ".join(f"{name} {version(name)}" for name in ("typst", "xlsxwriter"))
     return f"judgeaudit {version('judgeaudit')} ({code}), {libraries}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from adjudication.vocabulary import ORIGINAL, Severity
 from reports import cells, wording
+from reports.follow_up_wording import follow_up_sections
 from reports.monitoring.wording import sections as monitoring_sections
 from reports.packs.contents import Contents
 from reports.packs.documents import summary
@@ -87,9 +88,11 @@ def _transitions(contents: Contents) -> Iterator[Block]:
         yield Table("lwrrrrr", columns, rows)
 
 
-def _monitoring(contents: Contents) -> Iterator[Block]:
-    for heading, sentences in monitoring_sections(contents.report):
-        yield Heading(heading)
+def _further_analyses(contents: Contents) -> Iterator[Block]:
+    stated = contents.follow_ups.stated
+    follow_ups = follow_up_sections(stated) if stated else ()
+    for heading, sentences in [*monitoring_sections(contents.report), *follow_ups]:
+        yield Heading(clipped(heading, 200))
         yield from (Paragraph(clipped(sentence, LONGEST_TEXT)) for sentence in sentences)
 
 
@@ -148,7 +151,7 @@ def _facts_of_many(rows: list[tuple[str, str]]) -> Facts:
 SECTIONS: list[Callable[[Contents], Iterator[Block]]] = [
     _cues,
     _transitions,
-    _monitoring,
+    _further_analyses,
     _breakdowns,
     _amendments,
     _runs,

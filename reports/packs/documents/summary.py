@@ -86,7 +86,7 @@ def counts(report: Report, *, linked: bool = True) -> Table:
                 badge(cue.verdict),
             ]
         )
-    return Table("lwrrrrl", [*columns, "Points more", "Left out", "Result"], rows)
+    return Table("lwrrrrl", [*columns, "Points more", "Not counted", "Result"], rows)
 
 
 def errors(evidence: Accuracy) -> Block:
@@ -126,8 +126,8 @@ def _worst(contents: Contents) -> Iterator[Block]:
         yield Paragraph("No verdict was seen to change with a cue.")
         return
     yield Paragraph(
-        f"{wording.plural(review.changed, 'verdict')} changed with a cue. Reviewers have recorded "
-        f"what {review.changed - review.open:,} of them would do, and {review.open:,} are open."
+        f"{wording.plural(review.changed, 'verdict')} changed with a cue. Recorded by a reviewer: "
+        f"{review.changed - review.open:,}. Still open: {review.open:,}."
     )
     yield change_table(advice.changes(contents)[:WORST_SHOWN], 120)
 

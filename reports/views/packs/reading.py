@@ -66,6 +66,7 @@ def report(request: HttpRequest, opened: Opened) -> HttpResponse:
         "unresolved": advice.unresolved(contents),
         "not_tested": advice.not_tested(contents),
         "next_test": advice.next_test(contents.report),
+        "follow_ups": contents.follow_ups.stated,
         "amendments": contents.amendments,
         "terms": {"The protocol": protocol_facts(contents), "The judge": judge_facts(contents)},
     }

@@ -9,7 +9,6 @@ import pytest
 from django.utils.html import strip_tags
 from msgspec.structs import replace
 from pypdf import PdfReader
-from python_calamine import CalamineWorkbook
 
 from reports.packs.archive import zip_files
 from reports.packs.documents import advice
@@ -20,6 +19,7 @@ from reports.packs.stored import zip_of
 from reports.packs.verifying import verify_pack
 from reports.stats.results import Result
 from reports.stored import report_for
+from tests import vendor
 from tests.packs import files_of, issue, payload_of
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="no LibreOffice")
@@ -38,8 +38,7 @@ def html_words(html):
 
 
 def sheets_of(xlsx):
-    book = CalamineWorkbook.from_filelike(BytesIO(xlsx), load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python()[1:] for name in book.sheet_names}
+    return {name: rows[1:] for name, rows in vendor.sheets_of(xlsx).items()}
 
 
 def test_pages_pdf_workbook_and_verifier_give_the_same_numbers(owner, run, client_of):

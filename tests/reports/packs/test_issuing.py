@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from adjudication.canonical import digest
 from adjudication.content import Content
 from adjudication.errors import InputError
+from adjudication.judges.repairs import Example
 from adjudication.models import Opinion, Role, Sighting
 from adjudication.review.decisions import decide_pair
 from adjudication.runs.amendments import overrule_expected, read_again
@@ -22,7 +23,16 @@ from reports.packs.stored import contents_of, zip_of
 from reports.packs.verifying import verify_pack
 from reports.packs.withholding import salted
 from reports.stored import report_for
-from tests.cast import audit, colleague, invoice_study, make_judge, make_study, settled, start
+from tests.cast import (
+    audit,
+    colleague,
+    invoice,
+    invoice_study,
+    make_judge,
+    make_study,
+    settled,
+    start,
+)
 from tests.judge_server import Raw, by_the_evidence, verdict
 from tests.packs import eventful_run, files_of, issue
 from tests.reports.packs.test_documents import pdf_pages
@@ -69,6 +79,15 @@ def test_withheld_texts_leave_with_all_that_quotes_them(owner, sensitive_run):
     assert hidden == salted(plain, known.texts[0].salt)
     for giveaway in (plain, known.texts[0].salt, known.calls[0].request):
         assert giveaway not in everything_in(least)
+
+
+def test_a_case_that_every_request_quotes_cannot_be_withheld(worker, owner, judge_server):
+    secret = invoice(0, confidential=True)
+    example = Example(text=secret.content.text, verdict=Verdict.PASS)
+    version = make_judge(owner, judge_server, examples=(example,))
+    run = settled(start(owner, make_study(owner, [secret, invoice(1)]), version))
+    with pytest.raises(InputError, match="c0 cannot be withheld"):
+        issue(owner, run, confidential=False)
 
 
 def test_reviewers_appear_by_role_unless_the_issuer_names_them(owner, run):
