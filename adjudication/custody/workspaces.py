@@ -63,10 +63,10 @@ def delete_workspace(*, actor: Member, confirmation: str) -> None:
     _runs(actor).update(lease_token="")
     for table in belongings(workspace):
         # `delete` would load every row first. Foreign keys are still checked, at commit.
-        table._raw_delete(table.db)  # type: ignore[attr-defined]
+        table._raw_delete(table.db)
     elsewhere = Member.objects.filter(Q(user=OuterRef("pk")) | Q(former_user=OuterRef("pk")))
     leaving = User.objects.filter(~Exists(elsewhere), pk__in=people, is_local=False)
-    leaving.exclude(pk=actor.user_id).delete()
+    leaving.exclude(pk=actor.user.pk).delete()
     logger.warning("Workspace %s was deleted by user %s", workspace.pk, actor.user_id)
     if connection.vendor == "sqlite":
         transaction.on_commit(_wipe_free_pages, robust=True)
