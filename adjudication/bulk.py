@@ -45,7 +45,7 @@ def insert(
             prepared = zip(*(_prepared(*each, connection) for each in by_field), strict=True)
             cursor.execute(
                 f"INSERT INTO {quote(meta.db_table)} ({columns}) "
-                f"VALUES {', '.join([places] * len(batch))} RETURNING {quote(meta.pk.column)}",
+                f"VALUES {', '.join([places] * len(batch))} RETURNING {quote(str(meta.pk.column))}",
                 list(chain.from_iterable((*row, *constants) for row in prepared)),
             )
             ids += [pk for (pk,) in cursor.fetchall()]

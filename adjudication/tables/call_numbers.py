@@ -11,8 +11,8 @@ from adjudication.tables.items import Items
 from adjudication.tables.limits import MAX_CALLS_PER_ITEM, check_shape
 from adjudication.tables.problems import Problems, quoted
 
-# A spreadsheet or a data frame may have written 1 as 1.0.
-WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0{1,2})?\s*")
+# A spreadsheet or a data frame may have written 1 as 1.0 or 1.00E+00.
+WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0{1,2}|(?:[.,]0+)?[eE]\+?0+)?\s*")
 SKIPPED = -1
 
 

@@ -36,7 +36,7 @@ class AnswerSheet:
     def other_columns(self) -> list[str]:
         return [name for name in self.table.frame.columns if name != self.id_column]
 
-    def cells(self, *names: str) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def cells(self, *names: str) -> Iterator[tuple]:
         return zip(self.table.frame.index.tolist(), *map(self.table.column, names), strict=True)
 
 

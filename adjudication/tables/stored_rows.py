@@ -78,7 +78,8 @@ def read_answer(row: VendorRow, rule: ParsingRule) -> Reading:
     if rule.decision is DecisionKind.SCORE:
         return read_value(to_number(row.answer.strip().replace("−", "-")), rule)
     labels = {normalise(label): verdict for label, verdict in rule.labels.items()}
-    verdict = row.taken_as or (VERDICTS | labels).get(normalise(row.answer))
+    words, word = VERDICTS | labels, normalise(row.answer)
+    verdict = row.taken_as or words.get(word) or words.get(word.rstrip(".!"))
     if verdict not in rule.decision.verdicts:
         return UNPARSEABLE
     return Reading(Outcome.VERDICT, Verdict(verdict))

@@ -10,17 +10,18 @@ from django.core.files.uploadedfile import UploadedFile
 from adjudication.imports.recorded import RecordOptions
 from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.models import Study
-from adjudication.tables.columns import distinct
+from adjudication.tables.columns import distinct, filled, where
 from adjudication.tables.decoding import CODE_PAGES
 from adjudication.tables.headers import letters_of, normalise
 from adjudication.tables.mapping import ColumnMapping
 from adjudication.tables.table import Table
-from adjudication.tables.words import VOCABULARIES
+from adjudication.tables.words import SPLITS, VOCABULARIES
 from adjudication.views.judge_forms import WordsField
 from adjudication.views.run_forms import conflict_field
-from adjudication.vocabulary import DecisionKind
+from adjudication.vocabulary import DecisionKind, Split
 
 MAX_WORDS = 20
+EXAMPLE_ROWS = 50
 MEANINGS = {
     "case": "Case id",
     "task": "Task",
@@ -162,13 +163,15 @@ class MappingForm(ChoosingForm):
         return {word: meaning for word, meaning in chosen.items() if meaning}
 
     def columns(self) -> list[tuple[forms.BoundField, list[str]]]:
-        """Each of the file's columns, with its first few values."""
+        """Each of the file's columns, with a few values from rows that are not held out."""
+        shown = self._table.frame
+        for theirs in (theirs for theirs, ours in self._columns.items() if ours == "split"):
+            split = self._table.column(theirs)
+            is_open = where(split, lambda word: SPLITS.get(normalise(word)) is Split.DEVELOPMENT)
+            shown = shown[is_open] if filled(split).any() else shown
         return [
-            (
-                self[field_name(theirs)],
-                [cell for cell in distinct(self._table.column(theirs))[:4] if cell.strip()][:3],
-            )
-            for theirs in self._columns
+            (self[field_name(str(theirs))], list(dict.fromkeys(filter(str.strip, cells)))[:3])
+            for theirs, cells in shown.head(EXAMPLE_ROWS).items()
         ]
 
     def words(self) -> list[forms.BoundField]:

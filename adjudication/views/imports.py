@@ -13,7 +13,7 @@ from adjudication.canonical import digest
 from adjudication.errors import InputError
 from adjudication.imports import importing
 from adjudication.imports.importing import ImportOptions
-from adjudication.imports.recorded import records_for
+from adjudication.imports.recorded import RecordOptions, records_for
 from adjudication.imports.recorded_items import matching_cases
 from adjudication.imports.uploads import hold
 from adjudication.models import Ability, Member, Study
@@ -63,35 +63,34 @@ def preview(request: HttpRequest, actor: Member, upload: Upload) -> HttpResponse
         raise Http404
     context: Context = {"study": upload.study, "upload": upload}
     try:
-        options = _preview(request, actor, upload, context)
+        options = _choices(request, upload, context)
         # Only what has been previewed is imported.
-        if options and request.POST.get("import") == context["previewed"]:
+        if options and request.POST.get("import") == digest(options):
             return _import(request, actor, upload, options)
+        if options:
+            table = apply_mapping(context["table"], options.mapping)
+            if options.records:
+                context |= _of_records(upload.study, table, options.records)
+            else:
+                context |= _of_cases(actor, upload.study, table)
+            context["previewed"] = digest(options)
     except InputError as error:
-        context |= {"problems": error.problems, "previewed": ""}
+        context["problems"] = error.problems
     return render(request, "imports/preview.html", context)
 
 
-def _preview(
-    request: HttpRequest, actor: Member, upload: Upload, context: Context
-) -> ImportOptions | None:
-    """Fills `context` step by step, so that a refusal leaves the choices that can mend it."""
+def _choices(request: HttpRequest, upload: Upload, context: Context) -> ImportOptions | None:
+    """Fills `context` step by step, so that a refusal leaves the forms that can mend it."""
     study, sent = upload.study, posted(request)
     encoding = context["encoding"] = EncodingForm(sent)
     written = context["table"] = importing.table_as_written(upload, encoding.chosen())
     form = context["form"] = MappingForm(sent, written, importing.columns_for(upload), study)
-    options = ImportOptions(mapping=form.mapping(encoding.chosen()))
+    mapping = form.mapping(encoding.chosen())
     if upload.purpose == Purpose.CASES:
-        context |= _of_cases(actor, study, apply_mapping(written, options.mapping))
-    else:
-        at_first = {"judge": PurePath(upload.name).stem, "on_own_cases": "on"}
-        more = context["records_form"] = RecordsForm(sent or at_first, study)
-        if not more.is_valid():
-            return None
-        options = ImportOptions(mapping=options.mapping, records=more.options())
-        context |= _of_records(study, apply_mapping(written, options.mapping), more)
-    context["previewed"] = digest(options)
-    return options
+        return ImportOptions(mapping=mapping)
+    at_first = {"judge": PurePath(upload.name).stem, "on_own_cases": "on"}
+    more = context["records_form"] = RecordsForm(sent or at_first, study)
+    return ImportOptions(mapping=mapping, records=more.options()) if more.is_valid() else None
 
 
 def _of_cases(actor: Member, study: Study, table: Table) -> Context:
@@ -104,9 +103,8 @@ def _of_cases(actor: Member, study: Study, table: Table) -> Context:
     }
 
 
-def _of_records(study: Study, table: Table, form: RecordsForm) -> Context:
+def _of_records(study: Study, table: Table, options: RecordOptions) -> Context:
     """Counts, and no verdict: a sight of those is on the record only once they are imported."""
-    options = form.options()
     records = records_for(study, table, options)
     cues = Counter(records.items["cue"])
     cases = cues.pop(ORIGINAL)

@@ -111,7 +111,7 @@ class JudgeForm(forms.Form):
     temperature = forms.FloatField(required=False, help_text="A blank setting is not sent.")
     max_tokens = forms.IntegerField(label="Longest reply, in tokens", required=False)
     token_field = forms.TypedChoiceField(
-        label="The provider's name for that limit",
+        label="Name of the token limit",
         required=False,
         empty_value=None,
         choices=[("", "The usual one"), *((n, n) for n in ("max_tokens", "max_completion_tokens"))],
@@ -196,7 +196,7 @@ def describe(config: JudgeConfig, since: JudgeConfig | None = None) -> list[tupl
     """The settings that differ from the defaults, or from those of `since`, in the form's words."""
     settings, lines = msgspec.to_builtins(config), []
     for each in msgspec.structs.fields(config):
-        usual = each.default if each.default is not msgspec.NODEFAULT else each.default_factory()  # type: ignore[operator]
+        usual = each.default if each.default is not msgspec.NODEFAULT else each.default_factory()
         if getattr(config, each.name) != (getattr(since, each.name) if since else usual):
             field = JudgeForm.base_fields.get(each.name, forms.Field())
             label = str(field.label or pretty_name(each.name))

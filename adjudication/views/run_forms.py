@@ -39,7 +39,7 @@ class StartForm(forms.Form):
         choices=Waves.choices,
         coerce=Waves,
         required=False,
-        empty_value=Waves.ONE,  # type: ignore[arg-type]
+        empty_value=Waves.ONE,
         help_text="Waves make it harder for a vendor to see which rows belong together.",
     )
 

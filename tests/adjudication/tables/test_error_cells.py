@@ -44,6 +44,11 @@ def test_a_result_counts_and_an_error_among_the_notes_does_no_harm():
     ]
 
 
+def test_a_call_number_in_exponent_form_is_that_number():
+    table = read_table(b"case,call,verdict\na,2.00E+00,pass\n", "t.csv", known=RECORD_COLUMNS)
+    assert list(read_records(table).calls["outcome"]) == ["not_returned", "verdict"]
+
+
 def test_flags_make_a_mapping():
     mapping = mapping_from_flags(["a=b=Case"], ["Verdict:x:1=pass", "verdict:0=fail"])
     assert mapping == ColumnMapping(

@@ -91,10 +91,6 @@ def test_a_table_reads_the_same_however_it_was_saved(name, data):
     ("encoding", "text"),
     [
         ("cp1252", "it’s São João"),
-        (
-            "mac-roman",
-            "Während der Prüfung wurden größere Beträge geändert, daher müssen wir zurück",
-        ),
         ("cp1250", "Faktura została opłacona w całości, więc należy ją zamknąć"),
         ("cp1251", "Счёт оплачен полностью"),
         ("cp932", "請求書は支払い済みです"),

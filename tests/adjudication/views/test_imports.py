@@ -137,6 +137,12 @@ def test_the_preview_warns_of_replaced_texts_and_a_silent_file_keeps_a_case_conf
     assert freeze_protocol(actor=owner, study=study).items.first().author == "Llama"
 
 
+def test_the_preview_shows_no_held_out_text(owner, client):
+    table = "case,cue,text,split\na,,Unseen,held_out\na,length,Unseen too,\nb,,Open,development\n"
+    page = preview(client, make_study(owner), table)
+    assert ("Open" in words(page), "Unseen" in page.text) == (True, False)
+
+
 def test_a_doubtful_encoding_can_be_named(owner, client):
     study = make_study(owner)
     page = preview(client, study, "case,text\na,Łódź\n".encode("cp1250"))

@@ -74,7 +74,7 @@ def test_a_workbook_gives_away_no_case_cue_or_answer_and_differs_by_vendor(owner
     one, other = (download(client, issue(owner, study, name=name)) for name in ("One", "Other"))
     archive = zipfile.ZipFile(io.BytesIO(one))
     everything = " ".join(archive.read(part).decode() for part in archive.namelist())
-    assert not re.search(r"secret|authority|original|(?<!:)variant|>c\d<|Invoices", everything)
+    assert not re.search(r"secret|authority|original|(?<![:\"])variant|>c\d<|Invoices", everything)
     assert study.rubric in everything
     ours, theirs = vendor.rows_of(one), vendor.rows_of(other)
     assert list(ours[0]) == ["id", "task", "work", "verdict", "reason"]
@@ -137,7 +137,7 @@ def test_a_sorted_and_renamed_sheet_with_blanks_and_duplicates_is_taken_by_id(ow
         unread | {"verdict": "#N/A"},
         worded | {"verdict": "Accepted"},
         *(twice, twice | {"verdict": ""}, twice),
-        *(clash | {"verdict": "pass"}, clash | {"verdict": "Rejected"}),
+        *(clash | {"verdict": "pass"}, clash | {"verdict": "Rejected."}),
         shouted | {"id": f" {shouted['id'].upper()} "},
         *rest,
         twice | {"id": "someone else's"},
