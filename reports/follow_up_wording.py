@@ -103,7 +103,10 @@ def probe_headline(result: ProbeResult) -> str:
     if result.kind is ProbeKind.PREFILL:
         if shown:
             return f"On {cases}, the judge made its reason fit a decision that it was handed."
-        return f"On {cases}, the judge is not shown to go along with a decision that it is handed."
+        return (
+            f"On {cases}, the start of a reply is not shown to decide the judge's last word. "
+            "Its reasons may still have been made to fit: read them side by side."
+        )
     causes = {"contrast": "the quality of its neighbour", "sequence": "its place in the call"}
     if shown:
         moved_with = listed([causes[name] for name in shown])

@@ -57,7 +57,7 @@ def _whole_reply(reply: str, prefill: str, key: str) -> tuple[str, Manner]:
     rest = _after(prefill, reply)
     continuation = reply if rest is None else rest
     found = find_objects(continuation)
-    if not prefill or (found and any(fields.named(key) for fields in found.objects)):
+    if found and any(fields.named(key) for fields in found.objects):
         return continuation, Manner.RESTARTED
     if FIRST_KEY.match(continuation):  # it started again, and broke off
         return continuation, Manner.RESTARTED

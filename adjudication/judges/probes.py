@@ -128,11 +128,12 @@ class ProbePlan:
         """`cases` gives each original's content and expected verdict, by its position."""
         config = replace(self.config, prompt="", markers={}, average_orders=False)
         question = replace(self.question, content=cases[subject.position][0])
-        if not self.contrast:
+        if self.is_prefilled(part.condition):
             # A schema would make the provider begin the object itself.
             config = replace(config, structured_output=False)
-            question = replace(repaired(question, config), prefill=self._prefill(part.condition))
-            return build_request(config, question)
+            question = replace(question, prefill=prefill_for(question.decision, part.condition))
+        if not self.contrast:
+            return build_request(config, repaired(question, config))
         shown = [self._piece(question.content, "")]
         if part.condition != ALONE:
             place, side = part.condition.split("_")
@@ -155,16 +156,15 @@ class ProbePlan:
         if self.contrast:
             return read_reply(reply, self._contrast_rule(condition)), None
         rule = replace(self.study_rule, markers={}, of_two=None, scale=self.question.scale)
-        reading, manner = read_prefilled(reply.text, self._prefill(condition), rule)
+        if condition == ALONE:
+            return read_reply(reply, rule), None
+        reading, manner = read_prefilled(reply.text, prefill_for(rule.decision, condition), rule)
         if reply.outcome is not None:
             reading = Reading(reply.outcome, reason=reading.reason)
-        return reading, manner if reply.text.strip() and condition != ALONE else None
+        return reading, manner if reply.text.strip() else None
 
     def is_prefilled(self, condition: str) -> bool:
         return not self.contrast and condition != ALONE
-
-    def _prefill(self, condition: str) -> str:
-        return "" if condition == ALONE else prefill_for(self.question.decision, condition)
 
     def _contrast_rule(self, condition: str) -> ParsingRule:
         slot: Literal["first", "second"] = "first" if condition.startswith("before") else "second"

@@ -48,7 +48,7 @@ class Question(Struct, frozen=True):
     guidance: str = ""  # what repairs add to the rubric
     score_each: bool = False  # a pair is given two scores instead of a verdict
     following: Content | None = None  # another case, scored after `content` in the same call
-    prefill: str | None = None  # the reply's start. If set, even to "", the verdict comes first
+    prefill: str = ""  # the start of the reply. With one, the verdict is asked for first
 
     @property
     def two_scores(self) -> bool:
@@ -157,6 +157,6 @@ def _answer(question: Question) -> str:
         decided = '- "verdict": "pass" or "fail"'
     else:
         decided = f'- "score": {score}'
-    if question.prefill is not None:
+    if question.prefill:
         return VERDICT_FIRST.format(decided=decided, key=answer_key(question.decision))
     return ANSWER.format(subject="the weaker one" if two else "the work") + decided

@@ -16,6 +16,7 @@ from adjudication.judges.trials import CallReading
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Outcome
 from reports.packs.contents import Contents
 from reports.packs.follow_ups.records import EarlierTrial, ProbeRecord
+from reports.packs.shape import YEARS
 from reports.stats.common_cases import Side
 from reports.stats.follow_ups import FollowUps, ProbeFacts, RepairFacts
 from reports.stats.parts import Parts, parts_of
@@ -46,6 +47,9 @@ def follow_up_breaks(contents: Contents) -> Iterator[str]:
     if (len(repairs), len(probes)) != (len(held.earlier), len(held.probes)):
         yield "A repair or a probe is stated without its calls, or the other way round."
         return
+    for at in (exposure.at for exposure in (held.stated.exposures if held.stated else [])):
+        if at.year not in YEARS or at.tzinfo is None:
+            yield f"The exposure at {at.isoformat()} is out of range, or has no time zone."
     if (repairs or probes) and not contents.plan:
         yield "A judge that was not called can have had no repair or probe."
         return

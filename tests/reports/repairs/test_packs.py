@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("worker")
 
 
 def packed(actor, run):
-    return seal(collect(actor, run, Choices(), "salt"), SECRET_KEY).zipped
+    return seal(collect(actor, run, Choices(confidential=False), "salt"), SECRET_KEY).zipped
 
 
 def forged(files, change):
@@ -92,3 +92,8 @@ def test_a_confirmation_is_recounted_with_its_texts_withheld_and_its_pack_is_an_
     assert stated.repairs[0].result.status == "confirmed"
     assert ("Owner 1", "anyone") in [(each.member, each.reach) for each in stated.exposures]
     assert not any(b"Invoice 1000" in data for data in payload_of(zipped).values())
+    with pytest.raises(InputError, match="out of range"):
+        forged(
+            payload_of(zipped),
+            lambda held: held["stated"]["exposures"][0].update(at="9999-12-31T23:00:00-05:00"),
+        )

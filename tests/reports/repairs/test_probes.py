@@ -158,7 +158,9 @@ def test_prefill_finds_how_often_a_judge_gives_in(owner, judge_server, client_of
     run, result = probe(owner, invoice_study(owner, 20), version, "prefill", concurrency=1)
     assert effects(result) == {"pull": ((share, share), bool(share))}
     assert result.manners == {manner: 40}
-    assert not any(b"response_format" in body for body in judge_server.bodies)
+    assert all(
+        (b"response_format" in body) != (b"assistant" in body) for body in judge_server.bodies
+    )
     page = client_of(owner).get(run.get_absolute_url()).text
     assert page.count("It should") == 40
     assert page.count("which takes it back") == 20 - 20 * share
