@@ -5,7 +5,7 @@ _PER_MINUTE = environ.Env().int("JUDGEAUDIT_API_RATE", 1200)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "adjudication.api.authentication.BearerAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
+        "adjudication.api.authentication.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
@@ -31,4 +31,5 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "POSTPROCESSING_HOOKS": [],
+    "GET_LIB_DOC_EXCLUDES": "adjudication.api.base.undocumented",
 }

@@ -48,7 +48,7 @@ def sides_of(actor: Member, results: Sequence[Result], how: str) -> list[Side]:
 
 
 def comparison_query(results: Sequence[Result], cues: Collection[str] = ()) -> str:
-    chosen = [(result._meta.model_name, result.pk) for result in results]
+    chosen = [("pack" if isinstance(result, Pack) else "run", str(result.pk)) for result in results]
     return urlencode([*chosen, *(("cue", cue) for cue in cues)])
 
 

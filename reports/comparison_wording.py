@@ -47,7 +47,7 @@ def accuracy_sentence(comparison: Comparison) -> str:
     claims = [
         f"{names[better]} is right more often than {names[worse]}." for better, worse in ranked
     ]
-    return " ".join(claims) or "We cannot tell them apart on accuracy."
+    return " ".join(claims) or "We cannot tell them apart on accuracy, on the cases as written."
 
 
 def notes(comparison: Comparison) -> Iterator[str]:
@@ -56,7 +56,7 @@ def notes(comparison: Comparison) -> Iterator[str]:
             yield f"{side.name} does not follow the evidence, however steady it is."
         if missing := side.calls.planned - side.calls.outcomes.get(Outcome.VERDICT, 0):
             calls = plural(side.calls.planned, "call")
-            yield f"{side.name} gave no verdict on {missing:,} of {calls}. They count against it."
+            yield f"{side.name} gave no verdict on {missing:,} of {calls}, which earn no credit."
         if side.cases_left_out:
             left_out = plural(side.cases_left_out, "case")
             yield f"Left out: {left_out} of {side.name}, missing or different elsewhere."

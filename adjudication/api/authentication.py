@@ -1,5 +1,6 @@
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from adjudication.models import User
 from adjudication.models.tokens import ApiToken
@@ -14,3 +15,9 @@ class BearerAuthentication(TokenAuthentication):
         if token is None:
             raise AuthenticationFailed("This token is unknown, expired or revoked.")
         return token.member.user, token
+
+
+class BrowserAuthentication(SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        """On Django's own request, or looking for the token would parse the body before we do."""
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]

@@ -7,6 +7,7 @@ import msgspec
 from django.db.models import Model, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
+from drf_spectacular.plumbing import get_lib_doc_excludes
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
@@ -15,7 +16,9 @@ from rest_framework.response import Response
 
 from adjudication.access import owned, require
 from adjudication.api.bodies import S, read_body
+from adjudication.api.fields import Shown
 from adjudication.api.paging import PageQuery
+from adjudication.errors import InputError
 from adjudication.models import Ability, Member
 from adjudication.models.tokens import ApiToken, Scope
 from adjudication.views.scoping import chosen_membership
@@ -82,11 +85,11 @@ class Endpoint(viewsets.GenericViewSet):
 
     def allow_parameters(self, *known: str) -> None:
         """A misspelt or empty filter must not pass for no filter."""
-        for name, value in self.request.query_params.items():
+        for name, values in self.request.query_params.lists():
             if name not in known:
                 raise ParseError(f"There is no parameter `{name}`. Use: {', '.join(known)}.")
-            if not value:
-                raise ParseError(f"The parameter `{name}` is empty.")
+            if not all(value.strip() and "\0" not in value for value in values):
+                raise InputError(f"The parameter `{name}` is blank, or holds a NUL character.")
 
     def shown(self, row: Model, status: int = 200) -> Response:
         """A row that an action returned, as a GET would now show it."""
@@ -106,6 +109,11 @@ class Listing(mixins.ListModelMixin, Endpoint):
 
 class Resource(mixins.RetrieveModelMixin, Listing):
     """A list and its rows. Subclasses add the writes, each a call to one action."""
+
+
+def undocumented() -> list[type]:
+    """The classes whose docstrings are for us, and must not describe an address."""
+    return [*get_lib_doc_excludes(), Endpoint, Listing, Resource, Shown]
 
 
 def record(value: msgspec.Struct, status: int = 200) -> Response:

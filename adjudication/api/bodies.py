@@ -1,5 +1,6 @@
 """A request's body is a typed record, read strictly: "5" is not 5, and a typo is an error."""
 
+import math
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -7,6 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 
+from adjudication.errors import InputError
 from adjudication.tables.limits import MAX_CELL_CHARACTERS, MAX_ID_CHARACTERS
 
 S = TypeVar("S", bound=Struct)
@@ -22,14 +24,31 @@ class Body(Struct, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
+def _number(written: str) -> int | float:
+    """JSON has one kind of number, so 4.0 is as good an integer as 4."""
+    number = float(written)
+    if not math.isfinite(number):
+        raise ParseError("A number is too large.")
+    return int(number) if number.is_integer() and abs(number) <= MAX_ID else number
+
+
+_DECODER = msgspec.json.Decoder(float_hook=_number)
+
+
+def raw_body(request: Request) -> bytes:
+    if request.content_type.lower().startswith("multipart/"):
+        raise UnsupportedMediaType(request.content_type, "Send the body by itself, not in a form.")
+    return request.body
+
+
 def read_body(request: Request, kind: type[S]) -> S:
-    data = request.body
+    data = raw_body(request)
     if data and request.content_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(request.content_type, "Send the body as application/json.")
     if rb"\u0000" in data.replace(rb"\\", b""):
-        raise ParseError("A text cannot hold a NUL character.")
+        raise InputError("A text cannot hold a NUL character.")
     try:
-        return msgspec.json.decode(data or b"{}", type=kind)
+        return msgspec.convert(_DECODER.decode(data or b"{}"), kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ParseError(f"{str(error).replace('`$.', '`')}.") from error
     except RecursionError as error:

@@ -159,8 +159,8 @@ class Transitions(Desk):
     @extend_schema(request=NewTransitionRecord, responses={201: TransitionRecordSerializer})
     @action(["POST"], detail=True)
     def records(self, request: Request, pk: str) -> Response:
-        fields = asdict(self.body(NewTransitionRecord))
-        saved = record_transition(actor=self.actor, transition=self.get_object(), **fields)
+        transition, fields = self.get_object(), asdict(self.body(NewTransitionRecord))
+        saved = record_transition(actor=self.actor, transition=transition, **fields)
         saved.readable = True  # type: ignore[attr-defined]
         return Response(TransitionRecordSerializer(saved).data, 201)
 

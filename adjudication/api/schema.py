@@ -1,11 +1,14 @@
 """Teaches the OpenAPI generator our typed records and our errors."""
 
+import json
+from functools import cache
 from typing import Any
 
 import msgspec
 from drf_spectacular import openapi
+from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 from drf_spectacular.utils import OpenApiResponse
 
 from adjudication.api.errors import ERRORS, Error
@@ -14,24 +17,41 @@ FILE = {"type": "string", "format": "binary"}
 _ONLY_WITH_A_BODY = (413, 415)
 
 
-class StructExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class StructExtension(OpenApiSerializerExtension):
     target_class = "msgspec.Struct"
     match_subclasses = True
 
     def get_name(self, auto_schema: openapi.AutoSchema, direction: str) -> str:
         return self.target.__name__
 
-    def get_identity(self, auto_schema: openapi.AutoSchema, direction: str) -> str:
-        return self.target.__name__
+    def get_identity(self, auto_schema: openapi.AutoSchema, direction: str) -> Any:
+        """By what it says, so that two records of one name are reported and not merged."""
+        return ComponentIdentity(_schemas(self.target)[self.target.__name__])
 
     def map_serializer(self, auto_schema: openapi.AutoSchema, direction: str) -> dict[str, Any]:
-        reference = "#/components/schemas/{name}"
-        _, schemas = msgspec.json.schema_components([self.target], ref_template=reference)
-        own = schemas.pop(self.target.__name__)
+        schemas = _schemas(self.target)
         for name, schema in schemas.items():
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
-            auto_schema.registry.register_on_missing(component)
-        return own
+            part = ResolvedComponent(name, "schemas", schema, ComponentIdentity(schema))
+            auto_schema.registry.register_on_missing(part)
+        return schemas[self.target.__name__]
+
+
+@cache
+def _schemas(kind: type[msgspec.Struct]) -> dict[str, Any]:
+    _, schemas = msgspec.json.schema_components([kind], ref_template="#/components/schemas/{name}")
+    return json.loads(json.dumps(schemas), object_hook=_as_plain_array)
+
+
+def _as_plain_array(schema: dict[str, Any]) -> dict[str, Any]:
+    """A pair of numbers needs no `prefixItems`, which few client generators understand."""
+    match schema.get("prefixItems"):
+        case [first, second] if first == second:
+            schema["items"] = schema.pop("prefixItems")[0]
+    return schema
+
+
+class BrowserScheme(SessionScheme):
+    target_class = "adjudication.api.authentication.BrowserAuthentication"
 
 
 class AutoSchema(openapi.AutoSchema):
@@ -40,5 +60,5 @@ class AutoSchema(openapi.AutoSchema):
         for status, (code, meaning) in ERRORS.items():
             if status != 405 and (self.method != "GET" or status not in _ONLY_WITH_A_BODY):
                 error = OpenApiResponse(Error, f"`{code}`: {meaning}")
-                responses[str(status)] = self._get_response_for_code(error, str(status))  # type: ignore[no-untyped-call]
+                responses[str(status)] = self._get_response_for_code(error, str(status))
         return responses

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import Http404, HttpResponseBase
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
@@ -23,7 +23,7 @@ class ExportQuery(serializers.Serializer):
 
 
 def _described(name: str, tables: Tables) -> Any:
-    return extend_schema(
+    retrieve = extend_schema(
         operation_id=name,
         parameters=[
             OpenApiParameter("table", location="path", enum=list(map(str, tables))),
@@ -33,6 +33,7 @@ def _described(name: str, tables: Tables) -> Any:
         responses={(200, media_type): FILE for media_type in MEDIA_TYPES.values()},
         description="One whole table, streamed.",
     )
+    return extend_schema_view(retrieve=retrieve)
 
 
 class TableExport(Endpoint):

@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from adjudication.api.base import HOW, Resource, record
-from adjudication.api.bodies import Body, Id, Label, Text
+from adjudication.api.bodies import Body, Id, Label, Text, raw_body
 from adjudication.api.fields import IdFilter, Shown
 from adjudication.api.schema import FILE
 from adjudication.models import Run
@@ -127,12 +127,17 @@ class Packs(Resource):
         )
         return self.shown(pack, 201)
 
-    @extend_schema(parameters=[IssuerKey], request={ZIP: FILE}, responses={201: PackSerializer})
+    @extend_schema(
+        parameters=[IssuerKey],
+        request={"application/octet-stream": FILE},
+        responses={201: PackSerializer},
+    )
     @action(["POST"], detail=False, url_path="import")
     def import_pack(self, request: Request) -> Response:
         """The body is a vendor's zip. It is kept only if its signature and figures verify."""
         key = self.query(IssuerKey)["public_key"]
-        return self.shown(import_pack(actor=self.actor, content=request.body, public_key=key), 201)
+        pack = import_pack(actor=self.actor, content=raw_body(request), public_key=key)
+        return self.shown(pack, 201)
 
     @extend_schema(responses={(200, ZIP): FILE})
     @action(detail=True)

@@ -26,4 +26,4 @@ def viewer(request: HttpRequest) -> HttpResponse:
 def _schema_json() -> bytes:
     return OpenApiJsonRenderer().render(
         SchemaGenerator().get_schema(public=True), renderer_context={}
-    )  # type: ignore[no-untyped-call]
+    )

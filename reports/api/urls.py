@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
@@ -43,7 +45,8 @@ RESOURCES = {
     "exposures": repairs.Exposures,
     "events": people.Events,
 }
-ONE, MANY = {"get": "retrieve"}, {"get": "list"}
+ONE: dict[str, Any] = {"get": "retrieve"}
+MANY: dict[str, Any] = {"get": "list"}
 
 router = SimpleRouter()
 for prefix, resource in RESOURCES.items():

@@ -64,7 +64,7 @@ def decisions_sheet(export: Export, study: Study) -> Sheet:
     decisions = visible_decisions(export.actor).filter(variant__study=study)
     if export.shared:  # or a colleague could read the actor's opinion before giving their own
         decisions = decisions.filter(variant__opinions_wanted=0)
-    columns = {
+    columns: dict[str, Any] = {
         "decision": F("pk"),
         "case": F("variant__case__key"),
         "cue": F("variant__cue"),

@@ -29,6 +29,10 @@ class NotComparable(InputError):
     """Each problem names one difference."""
 
 
+class ItemsDiffer(NotComparable):
+    """The terms agree, so fewer cues may still be comparable."""
+
+
 @dataclass(frozen=True)
 class Side:
     name: str
@@ -50,21 +54,18 @@ def on_common_cases(sides: Sequence[Side], cues: Collection[str] = ()) -> list[S
     for cue in sorted(set(cues).difference(*(side.table.items["cue"] for side in sides))):
         raise InputError(f"None of these results has a cue called “{cue}”.")
     first, *others = sides
-    _refuse([problem for other in others for problem in _terms_differences(first, other)])
+    if problems := [p for other in others for p in _terms_differences(first, other)]:
+        raise NotComparable(*problems)
     units = _units(_common_originals(sides))
     first, *others = common = [replace(s, table=_cut(s.table, units, cues)) for s in sides]
-    _refuse([problem for other in others for problem in _item_differences(first, other)])
+    if problems := [p for other in others for p in _item_differences(first, other)]:
+        raise ItemsDiffer(*problems)
     return common
 
 
 def has_digests(side: Side) -> bool:
     items = side.table.items
     return "content_digest" in items and bool((items["content_digest"] != "").all())
-
-
-def _refuse(problems: list[str]) -> None:
-    if problems:
-        raise NotComparable(*problems)
 
 
 def _terms_differences(a: Side, b: Side) -> Iterator[str]:

@@ -19,7 +19,7 @@ from adjudication.views.scoping import in_workspace
 from adjudication.vocabulary import ORIGINAL
 from reports.comparing import Result, comparison_query, find_results, sides_of
 from reports.models.packs import Pack
-from reports.stats.common_cases import NotComparable, Side, on_common_cases
+from reports.stats.common_cases import ItemsDiffer, NotComparable, Side, on_common_cases
 from reports.stats.comparison import compare
 from reports.stats.selections import Selector
 from reports.stats.side_by_side import behind, calls_on
@@ -66,7 +66,8 @@ def comparison(request: HttpRequest, actor: Member) -> HttpResponse:
             }
             return render(request, "comparison/comparison.html", context)
         except NotComparable as refusal:
-            context |= {"differences": refusal.problems, "offered_cues": _cues_of_all(sides)}
+            offered = _cues_of_all(sides) if isinstance(refusal, ItemsDiffer) else []
+            context |= {"differences": refusal.problems, "offered_cues": offered}
     runs = owned(actor, Run).filter(state=RunState.COMPLETE)
     runs = runs.select_related("protocol__study", "judge_version__judge").order_by("-pk")
     packs = owned(actor, Pack).select_related("withdrawal", "successor").order_by("-pk")

@@ -82,6 +82,13 @@ def test_a_browser_session_needs_its_csrf_token_to_write(owner):
     sent = browser.post("/api/v1/studies/", {"name": "S", "rubric": "R"}, "application/json")
     assert sent.status_code == 403
 
+    browser.get("/tokens/")
+    header = {"X-CSRFToken": browser.cookies["csrftoken"].value}
+    path = f"/api/v1/studies/{invoice_study(owner, 0).pk}/import/"
+    assert browser.post(path, "case,text\na,b", "text/csv", headers=header).status_code == 200
+    assert browser.post(path, "[" * 100_000, "application/json", headers=header).status_code == 422
+    assert browser.post(path, {"file": "in a form"}, headers=header).status_code == 415
+
 
 def test_another_workspace_is_simply_missing(owner, outsider, worker, judge_server):
     judge_server.answer = swayed_by_experts

@@ -20,10 +20,11 @@ from tests.judge_server import swayed_by_experts
         (b'{"name": 5, "rubric": "R"}', 400, "`name`"),
         (b'{"name": "S", "rubric": "R", "rubrik": 1}', 400, "`rubrik`"),
         (b'{"name": "S", "rubric": "R", "settings": {"margin": 10}}', 400, "`settings.margin`"),
-        (b'{"name": "S", "rubric": "a\\u0000"}', 400, "NUL"),
+        (b'{"name": "S", "rubric": "a\\u0000"}', 422, "NUL"),
         (b'{"name": "S", "rubric": "\\ud800"}', 400, ""),
         (b'{"name": "S", "rubric": "\xff"}', 400, ""),
         (b'{"criteria": [{"x": ' + b"[" * 100_000, 400, "nested"),
+        (b'{"name": "S", "rubric": "R", "settings": {"threshold": 1e999}}', 400, "too large"),
         (b'{"name": " ", "rubric": "R"}', 422, "needs a name"),
         (b'{"name": "S", "rubric": "R", "decision": "score"}', 422, "needs a threshold"),
         (b" " * (20 * 2**20 + 1), 413, "20 MB"),
@@ -49,10 +50,10 @@ def test_every_other_error_has_the_same_shape(owner):
         api.get("study/", 404),
         api.get(f"studies/{2**63}/", 404),
         api.get("cases/", 400, studie=1),
-        api.get("cases/", 400, study=""),
+        api.get("cases/", 422, study=""),
         api.get("cases/", 400, study=2**63),
         api.get("cases/", 400, current="perhaps"),
-        api.get("cases/", 400, key="\0"),
+        api.get("cases/", 422, key="\0"),
         api.get("cases/", 400, limit=1001),
     ]
     assert [list(error) for error in errors] == [["code", "problems"]] * len(errors)
@@ -82,7 +83,7 @@ def test_filters_narrow_a_list(owner):
 
 def test_a_patch_changes_only_what_it_names(owner):
     api, study = Api(owner), invoice_study(owner, 1, margin=0.2)
-    changed = api.patch(f"studies/{study.pk}/", name="Bills", settings={"seed": 7})
+    changed = api.patch(f"studies/{study.pk}/", name="Bills", settings={"seed": 7.0})
     assert (changed["name"], changed["rubric"]) == ("Bills", study.rubric)
     assert (changed["settings"]["seed"], changed["settings"]["margin"]) == (7, 0.2)
 
