@@ -84,25 +84,24 @@ class _Side:
         """A segment's words without signs or list numbering, which change when it moves."""
         words = self.words[segment.start : segment.stop]
         is_numbered = NUMBERING.match(self.text, self.tokens[segment.start].start())
-        return tuple(word for word in words[1 if is_numbered else 0 :] if word[0].isalnum())
+        return tuple([word for word in words[1 if is_numbered else 0 :] if word[0].isalnum()])
 
     def unpaired(self, start: int, stop: int) -> list[int]:
         return [segment for segment in range(start, stop) if segment not in self.paired]
 
     def spans(self) -> list[Span]:
-        runs = groupby(self._pieces(), key=itemgetter(1))
-        return [Span("".join(text for text, _ in run), kind) for kind, run in runs]
-
-    def _pieces(self) -> Iterator[tuple[str, SpanKind]]:
         """Space is marked only between two tokens that are marked alike."""
-        done, previous = 0, SpanKind.SAME
-        for token, kind in zip(self.tokens, self.kinds, strict=True):
-            if token.start() > done:
-                yield self.text[done : token.start()], kind if kind is previous else SpanKind.SAME
-            yield token[0], kind
-            done, previous = token.end(), kind
-        if done < len(self.text):
-            yield self.text[done:], SpanKind.SAME
+        spans, done, place = [], 0, 0
+        for kind, run in groupby(self.kinds):
+            first, place = place, place + len(list(run))
+            if kind is not SpanKind.SAME:
+                start, end = self.tokens[first].start(), self.tokens[place - 1].end()
+                spans += [
+                    Span(self.text[done:start], SpanKind.SAME),
+                    Span(self.text[start:end], kind),
+                ]
+                done = end
+        return [span for span in [*spans, Span(self.text[done:], SpanKind.SAME)] if span.text]
 
 
 def _moved(old: _Side, new: _Side) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from adjudication.access import owned, require
 from adjudication.errors import InputError
 from adjudication.locking import lock
-from adjudication.models import Ability, EquivalenceDecision, Member, Opinion, Origin, Seat, Variant
+from adjudication.models import (
+    Ability,
+    EquivalenceDecision,
+    Member,
+    Opinion,
+    Origin,
+    Role,
+    Seat,
+    Variant,
+)
 from adjudication.models.people import ABILITIES
 from adjudication.review.sightings import seen_with_verdicts
 from adjudication.review.standing import standing_of
@@ -17,6 +26,8 @@ _REVIEWING_ROLES = [role for role, abilities in ABILITIES.items() if Ability.REV
 
 
 def works_alone(actor: Member) -> bool:
+    if actor.role != Role.OWNER:  # a workspace always has one
+        return False
     colleagues = Member.objects.filter(workspace=actor.workspace_id, user__isnull=False)
     return not colleagues.filter(role__in=_REVIEWING_ROLES).exclude(pk=actor.pk).exists()
 
@@ -36,12 +47,13 @@ def visible_decisions(actor: Member) -> QuerySet[EquivalenceDecision]:
 
 def may_decide(actor: Member, variant: Variant) -> bool:
     """Whether they have decided the pair already, or can give it an opinion."""
-    if own_decisions(actor).filter(variant=variant).exists():
-        return True
-    if variant.origin == Origin.SWAP or (variant.author_id == actor.pk and not works_alone(actor)):
-        return False
+    eligible = variant.origin != Origin.SWAP and (
+        variant.author_id != actor.pk or works_alone(actor)
+    )
     # Someone whose hold ran out while they typed still gets their word on the record.
-    return variant.opinions_wanted > 0 or variant.seats.filter(member=actor).exists()
+    if eligible and (variant.opinions_wanted > 0 or variant.seats.filter(member=actor).exists()):
+        return True
+    return own_decisions(actor).filter(variant=variant).exists()
 
 
 @transaction.atomic
@@ -55,7 +67,7 @@ def decide_pair(
 ) -> EquivalenceDecision:
     """`corrects` is the id of the person's own latest decision on this pair, if they have one."""
     require(actor, Ability.REVIEW)
-    lock(variant)
+    lock(variant, "opinions_wanted")
     reason = reason.strip()
     decisions = list(variant.decisions.order_by("pk"))
     own = [d for d in decisions if d.author_id == actor.pk and not d.declared_in_file]

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from adjudication.access import require
@@ -25,6 +25,7 @@ Work = Variant | Transition | SampledCase
 HOLD = timedelta(minutes=5)  # an open page renews it
 BREAK = timedelta(minutes=5)  # a longer gap says nothing about a person's pace
 LONG_QUEUE = 500
+RECENT = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Progress:
     done: int
     left: int
     minutes_left: int | None
+    latest: int | None  # the id of the work that they did last
 
     @property
     def total(self) -> int:
@@ -59,26 +61,17 @@ class Queue(ABC, Generic[W]):
         """How many people may hold it at once."""
 
     def resume(self) -> W | None:
-        seats = Seat.objects.filter(member=self.actor).order_by("-held_until")
-        ids = list(seats.exclude(**{self.subject: None}).values_list(self.subject, flat=True)[:20])
-        open_ids = set(self.waiting().filter(pk__in=ids).values_list("pk", flat=True))
-        held = (self._claim(pk) for pk in ids if pk in open_ids)
-        return next(filter(None, held), None) or self.next(after=self.previous())
+        own = Seat.objects.filter(member=self.actor, **{f"{self.subject}__study": self.study})
+        for pk in list(own.order_by("-held_until").values_list(self.subject, flat=True)[:20]):
+            if work := self._claim_first(self.waiting().filter(pk=pk)):
+                return work
+        return self.next(after=self.previous())
 
     def next(self, after: W | None) -> W | None:
         """Goes on from `after` and then round again, which brings back what was skipped."""
-        position = after.queue_position if after else -1
-        in_order = self.waiting().order_by("queue_position").values_list("pk", flat=True)
-        for part in (
-            in_order.filter(queue_position__gt=position),
-            in_order.filter(queue_position__lte=position),
-        ):
-            start = 0
-            while ids := list(part[start : start + 50]):
-                if claimed := next(filter(None, map(self._claim, ids)), None):
-                    return claimed
-                start += 50
-        return None
+        waiting, position = self.waiting(), after.queue_position if after else -1
+        following = self._claim_first(waiting.filter(queue_position__gt=position))
+        return following or self._claim_first(waiting.filter(queue_position__lte=position))
 
     def previous(self, before: W | None = None) -> W | None:
         statements = self.first_statements().select_related(self.subject).order_by("-pk")
@@ -93,7 +86,7 @@ class Queue(ABC, Generic[W]):
     @transaction.atomic
     def keep_draft(self, work: W, draft: dict[str, str]) -> None:
         """Also renews the hold, unless others have taken the places meanwhile."""
-        self._claim(work.pk)
+        self._claim_first(self.waiting().filter(pk=work.pk))
         work.seats.update_or_create(member=self.actor, defaults={"draft": draft})
 
     def let_go(self, work: W) -> None:
@@ -103,44 +96,51 @@ class Queue(ABC, Generic[W]):
 
     def progress(self) -> Progress:
         statements = self.first_statements()
-        done = statements.count()
+        recent = list(statements.order_by("-pk").values_list("created_at", self.subject)[:RECENT])
+        done = statements.count() if len(recent) == RECENT else len(recent)
         # Counting a long queue for every page would make each as slow as the queue is long.
         key = f"queue:{self.subject}:{self.study.pk}:{self.actor.pk}"
         total = cache.get(key)
         if total is None or total - done < LONG_QUEUE:
             total = done + self.waiting().count()
             cache.set(key, total, 30)
-        times = statements.order_by("-pk").values_list("created_at", flat=True)[:20]
-        gaps = [(a - b).total_seconds() for a, b in pairwise(times) if a - b < BREAK]
+        gaps = [(a - b).total_seconds() for (a, _), (b, _) in pairwise(recent) if a - b < BREAK]
         minutes = round(median(gaps) * (total - done) / 60) if len(gaps) >= 2 else None
-        return Progress(done, total - done, minutes)
+        return Progress(done, total - done, minutes, recent[0][1] if recent else None)
 
-    @transaction.atomic
-    def _claim(self, pk: int) -> W | None:
-        work = self.waiting().select_for_update(no_key=True, of=["self"]).filter(pk=pk).first()
-        if work is None:
-            return None
-        now = timezone.now()
-        others = work.seats.filter(held_until__gt=now).exclude(member=self.actor)
-        if others.count() >= self.places(work):
-            return None
-        if not work.seats.filter(member=self.actor).update(held_until=now + HOLD):
+    def _claim_first(self, candidates: QuerySet[W]) -> W | None:
+        candidates = candidates.order_by("queue_position")
+        while True:
+            # One row is locked at a time, so that two reviewers cannot wait for each other.
+            with transaction.atomic():
+                work = candidates.select_for_update(no_key=True, of=["self"]).first()
+                if work is None or self._take_seat(work):
+                    return work
+            candidates = candidates.exclude(pk=work.pk)
+
+    def _take_seat(self, work: W) -> bool:
+        now, holds = timezone.now(), dict(work.seats.values_list("member", "held_until"))
+        had_seat = holds.pop(self.actor.pk, None)
+        if sum(until > now for until in holds.values()) >= self.places(work):
+            return False
+        if had_seat:
+            work.seats.filter(member=self.actor).update(held_until=now + HOLD)
+        else:
             work.seats.create(member=self.actor, held_until=now + HOLD)
-        return work
+        return True
 
 
 class PairQueue(Queue[Variant]):
     subject, noun = "variant", "pair"
 
-    def __init__(self, actor: Member, study: Study) -> None:
-        super().__init__(actor, study)
-        decided = own_decisions(actor).filter(variant=OuterRef("pk"))
-        pairs = study.variants.filter(~Exists(decided), current=True, opinions_wanted__gt=0)
-        pairs = pairs.filter(open_to_review(actor, study, "case__"))
-        self._waiting = pairs if works_alone(actor) else pairs.exclude(author=actor)
-
     def waiting(self) -> QuerySet[Variant]:
-        return self._waiting.all()
+        actor, study = self.actor, self.study
+        decided = Exists(own_decisions(actor).filter(variant=OuterRef("pk")))
+        not_own = Q() if works_alone(actor) else ~Q(author=actor)
+        may_see = open_to_review(actor, study, "case__")
+        return study.variants.filter(
+            ~decided, not_own, may_see, current=True, opinions_wanted__gt=0
+        )
 
     def first_statements(self) -> QuerySet:
         return own_decisions(self.actor).filter(variant__study=self.study, supersedes=None)

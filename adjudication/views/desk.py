@@ -71,11 +71,12 @@ def go_on(queue: Queue, work: Work, *, corrected: bool) -> HttpResponse:
     return redirect(_url(queue, following) + "#saved")
 
 
-def desk_context(queue: Queue, work: Work) -> dict[str, Any]:
-    previous = queue.previous(before=work)
+def desk_context(queue: Queue, work: Work, *, done_before: bool = True) -> dict[str, Any]:
+    progress = queue.progress()
+    previous = queue.previous(before=work) if done_before else progress.latest
     return {
         "study": queue.study,
-        "progress": queue.progress(),
+        "progress": progress,
         "back_url": _url(queue, previous) if previous else "",
         "resume_url": _url(queue, None),
     }
@@ -104,6 +105,6 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     return render(request, "review/finished.html", context)
 
 
-def _url(queue: Queue, work: Work | None) -> str:
-    page = _PAGES[queue.subject]
-    return reverse(page, args=[work.pk]) if work else reverse(f"next-{page}", args=[queue.study.pk])
+def _url(queue: Queue, work: Work | int | None) -> str:
+    page, pk = _PAGES[queue.subject], getattr(work, "pk", work)
+    return reverse(page, args=[pk]) if pk else reverse(f"next-{page}", args=[queue.study.pk])

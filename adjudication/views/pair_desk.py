@@ -50,9 +50,7 @@ def pair(request: HttpRequest, actor: Member, variant: Variant) -> HttpResponse:
     if variant.case.held_out:
         saw_held_out(actor, study, "reviewed pairs")
 
-    history = list(
-        own_decisions(actor).filter(variant=variant).select_related("author").order_by("pk")
-    )
+    history = list(own_decisions(actor).filter(variant=variant).order_by("pk"))
     seat = queue.seat(variant)
     parts = compare(variant.case.own_content, variant.content)
     # The variant itself stays out: its author, its note or being planted would give it away.
@@ -70,4 +68,5 @@ def pair(request: HttpRequest, actor: Member, variant: Variant) -> HttpResponse:
         "corrects": history[-1].pk if history else "",
         "choices": [(o, key, bool(history) or o not in NEED_NO_REASON) for o, key in KEYS.items()],
     }
-    return render(request, "review/pair.html", desk_context(queue, variant) | context)
+    context |= desk_context(queue, variant, done_before=bool(history))
+    return render(request, "review/pair.html", context)
