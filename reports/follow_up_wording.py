@@ -134,8 +134,8 @@ def effect_sentence(effect: Effect) -> str:
 
 def probe_sentences(result: ProbeResult) -> list[str]:
     sentences = [probe_headline(result), *map(effect_sentence, result.effects)]
-    unread = result.calls.planned - result.calls.outcomes.get("verdict", 0)
-    if unread and result.effects:
+    unread = sum(condition.calls - condition.read for condition in result.conditions)
+    if unread:
         sentences.append(
             f"{unread:,} of {plural(result.calls.planned, 'call')} could not be read, and the "
             "figures allow for whatever they might have been."

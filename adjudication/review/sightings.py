@@ -54,7 +54,9 @@ def saw_held_out(
 
 def seen_with_verdicts(actor: Member, variant_ids: Collection[int]) -> set[int]:
     """Those of the variants that were called in a run whose verdicts the person has seen."""
-    runs = Sighting.objects.filter(member=actor, run__isnull=False).values("run")
+    runs = list(Sighting.objects.filter(member=actor).values_list("run", flat=True))
+    if not runs:
+        return set()
     called = Exists(Trial.objects.filter(run__in=runs, item=OuterRef("pk")))
     items = Item.objects.filter(called, variant__in=variant_ids)
     return set(items.values_list("variant", flat=True))
