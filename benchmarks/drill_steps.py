@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 import msgspec
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Count, Sum
 
 from adjudication import heartbeats
@@ -47,8 +47,11 @@ class Drill:
         self._wait_for([undisturbed])
         answered_before = self.judge.requests[ANSWERING]
         reviewers = self._reviewers()
+        with transaction.atomic():  # so that none begins before all are planned
+            self.runs = [self._start(self.owner, study, f"Disturbed {n}") for n in range(size.runs)]
         started = time.monotonic()
-        self.runs = [self._start(self.owner, study, f"Disturbed {n}") for n in range(size.runs)]
+        for reviewer in reviewers:
+            reviewer.start()
         small, small_seconds = self._small_run()
         not_starved = small.complete and self._done() < size.calls / 2
         self._strike()
@@ -158,8 +161,6 @@ class Drill:
                     stop=self.finished,
                 )
             )
-        for reviewer in reviewers:
-            reviewer.start()
         return reviewers
 
     def _start(self, actor, study, name, concurrency=None):
