@@ -1,6 +1,7 @@
 """Times judgeaudit beside its peers, on loopback and on Linux, and prints the ratios."""
 
 import argparse
+import os
 import secrets
 import tempfile
 from dataclasses import dataclass
@@ -52,6 +53,7 @@ def main():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--peers", type=Path, default=Path(".venv/peers"), help="their own folder")
     given = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
     print(f"Seed {given.seed}", flush=True)
     with tempfile.TemporaryDirectory() as folder, PostgreSQL(durable=True) as postgres:
         bench = Bench(Path(folder), given.peers.absolute(), given.seed, given.databases, postgres)

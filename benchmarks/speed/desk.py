@@ -73,6 +73,7 @@ def _figures(bench, database, rows):
 
 def by_page(site, study):
     """Each turn sends a decision and loads the next pair's page."""
+    site = site.reviewer
     page = site.page(f"/studies/{study}/pairs/next/")
 
     def turn():
@@ -84,11 +85,13 @@ def by_page(site, study):
 
 
 def by_api(site, study):
+    site = site.reviewer
     pair = site.api("POST", "pairs/next/", json={"study": study}).json()["work"]
     site.api("POST", "decisions/", json={"variant": pair["id"], "opinion": "equivalent"})
 
 
 def _kilobytes(site, study):
+    site = site.reviewer
     page = site.page(f"/studies/{study}/pairs/next/")
     loaded = re.findall(r'<(?:link|script)[^>]* (?:href|src)="([^"]+)"', page.text)
     assert all(path.startswith("/static/") for path in loaded)

@@ -4,10 +4,8 @@ import os
 import subprocess
 import time
 
-import requests
-
 from benchmarks.speed.processes import peer, running, wait_for
-from benchmarks.speed.site import checked
+from benchmarks.speed.site import call, checked
 from benchmarks.speed.timing import p95, timed
 from tests.services import free_port
 
@@ -39,8 +37,7 @@ def figures(bench, rows):
     ]
 
     def api(method, path, **options):
-        headers = {"Authorization": "Token benchmark"}
-        return checked(requests.request(method, f"{url}/api/{path}", headers=headers, **options))
+        return checked(call(method, f"{url}/api/{path}", "Token benchmark", **options))
 
     def project():
         return api("POST", "projects", json={"title": "Pairs", "label_config": CONFIG}).json()["id"]

@@ -10,26 +10,32 @@ import requests
 from benchmarks.speed.processes import JUDGEAUDIT, environment, measure, running
 from tests.pages import form_values
 
-TOKEN = """
+CAST = """
 from adjudication.models.tokens import Scope
-from adjudication.people.accounts import local_owner
+from adjudication.people.accounts import create_user, local_owner
+from adjudication.people.links import create_login_link
 from adjudication.people.tokens import create_token
-print(create_token(actor=local_owner(), name="Benchmark", days=1, scopes=list(Scope)))
+owner, user = local_owner(), create_user(email="reviewer@example.com")
+reviewer = owner.workspace.members.create(user=user, name="Reviewer", role="reviewer")
+print(create_token(actor=owner, name="Benchmark", days=1, scopes=list(Scope)))
+print(create_token(actor=reviewer, name="Benchmark", days=1, scopes=[Scope.REVIEW]))
+print(create_login_link(user=user, destination="/"))
 """
 FRESH_CONNECTION = {"Connection": "close"}
 
 
 class Site:
-    def __init__(self, process, link, env):
-        self.pid, self.env = process.pid, env
-        self.url = link.partition("/login/")[0]
+    """As one person sees it."""
+
+    def __init__(self, link, pid, env):
+        self.url, self.pid, self.env = link.partition("/login/")[0], pid, env
         self.browser = requests.Session()
         self.browser.headers.update(FRESH_CONNECTION)
-        self.browser.get(link).raise_for_status()
+        self.browser.trust_env = False
+        checked(self.browser.get(link))
         self.first_page_at = time.perf_counter()
-        token = measure([*JUDGEAUDIT, "shell", "-v0", "-c", TOKEN], env=env).output.strip()
-        self.authorization = {"Authorization": f"Bearer {token}"} | FRESH_CONNECTION
-        self.page("/studies/new/")  # for the form cookie
+        self.page("/account/")  # for the form cookie
+        self.token = self.reviewer = None
 
     def page(self, path, **options):
         return checked(self.browser.get(self.url + path.removeprefix(self.url), **options))
@@ -47,7 +53,7 @@ class Site:
 
     def api(self, method, path, **options):
         url = f"{self.url}/api/v1/{path}"
-        return checked(requests.request(method, url, headers=self.authorization, **options))
+        return checked(call(method, url, f"Bearer {self.token}", **options))
 
     def new_study(self):
         study = {"name": "Benchmark", "rubric": "Approve only sound work."}
@@ -81,6 +87,12 @@ class Site:
         return run
 
 
+def call(method, url, authorization, **options):
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.request(method, url, headers={"Authorization": authorization}, **options)
+
+
 def checked(reply):
     assert reply.ok, f"{reply.url}: {reply.status_code} {reply.text[:500]}"
     return reply
@@ -91,4 +103,8 @@ def serving(home, database_url):
     env = environment(home, database_url) | {"JUDGEAUDIT_API_RATE": "1000000"}
     with running([*JUDGEAUDIT, "serve", "--port", 0], env=env, stdout=subprocess.PIPE) as process:
         link = next(line.strip() for line in process.stdout if "/login/" in line)
-        yield Site(process, link, env)
+        site = Site(link, process.pid, env)
+        made = measure([*JUDGEAUDIT, "shell", "-v0", "-c", CAST], env=env).output.split()
+        site.reviewer = Site(site.url + made[2], process.pid, env)
+        site.token, site.reviewer.token = made[:2]
+        yield site
