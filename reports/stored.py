@@ -8,7 +8,7 @@ from adjudication.errors import InputError
 from adjudication.models import Ability, EquivalenceDecision, Member, Run, TransitionRecord
 from adjudication.models.monitoring import DriftCheck, Grade
 from adjudication.review.sightings import require_unhidden, saw_verdicts
-from adjudication.runs.file_notes import file_notes
+from adjudication.sheets.notes import file_notes
 from adjudication.vocabulary import ORIGINAL
 from reports.models import StoredReport
 from reports.monitoring.context import answers_of, served_models

@@ -4,7 +4,7 @@ from django import forms
 
 from adjudication.limits import MAX_CONCURRENCY, Limits
 from adjudication.models import Judge, Member, Protocol, Study
-from adjudication.runs.sheets import Waves
+from adjudication.sheets.issuing import Waves
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.validation import convert
 from adjudication.views.forms import LongText

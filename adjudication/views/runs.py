@@ -9,7 +9,7 @@ from adjudication.runs import control
 from adjudication.runs.amendments import read_again
 from adjudication.runs.limiting import change_limits
 from adjudication.runs.planning import trials_in
-from adjudication.runs.sheets import issue_sheets
+from adjudication.sheets.issuing import issue_sheets
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of

@@ -17,8 +17,9 @@ from adjudication.models import Ability, Member, Run
 from adjudication.models.repairs import Reach
 from adjudication.models.sheets import Purpose, Resubmission, RunFile, Upload
 from adjudication.review.sightings import require_unhidden, saw_held_out, saw_verdicts
-from adjudication.runs.file_notes import cover_of
-from adjudication.runs.sheet_previews import (
+from adjudication.sheets.issuing import export_workbook, files_behind, wave_sizes
+from adjudication.sheets.notes import cover_of
+from adjudication.sheets.previews import (
     MAX_WORDS,
     Returned,
     examine,
@@ -26,8 +27,7 @@ from adjudication.runs.sheet_previews import (
     unknown_words,
     waves_by_code,
 )
-from adjudication.runs.sheet_returns import close_without_the_rest, take_back
-from adjudication.runs.sheets import export_workbook, files_behind, wave_sizes
+from adjudication.sheets.returns import close_without_the_rest, take_back
 from adjudication.tables.returned_workbook import (
     AnswerSheet,
     answer_sheets,

@@ -9,8 +9,8 @@ from adjudication.vocabulary import Verdict
 from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import read_file, refuse_overwriting
 from judgeaudit.commands.output import show, write_calls
-from reports.imported import table_of_records
 from reports.stats.context import Context
+from reports.stats.imported import table_of_records
 from reports.stats.report import compute_report
 from reports.stats.table import Rules
 

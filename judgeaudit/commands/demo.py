@@ -12,8 +12,8 @@ from judgeaudit.commands.serve import prepare, serve
 from judgeaudit.demo.loading import record_transitions, sample_repair, sample_runs, start_vendors
 from judgeaudit.demo.packs import sample_packs
 from reports import wording
-from reports.follow_up_wording import repair_sentences
-from reports.follow_ups import repair_facts
+from reports.follow_ups.facts import repair_facts
+from reports.follow_ups.wording import repair_sentences
 from reports.stored import report_for
 
 

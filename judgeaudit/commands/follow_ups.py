@@ -13,8 +13,8 @@ from adjudication.runs.control import resume_run
 from adjudication.runs.probes import start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair
 from judgeaudit.follow_up_file import Wanted, WantedRepair
-from reports.follow_ups import open_proposals, probes_of, repair_facts
-from reports.proposals import findings_of
+from reports.follow_ups.facts import open_proposals, probes_of, repair_facts
+from reports.follow_ups.proposals import findings_of
 from reports.stored import report_for
 
 HOW = "the run command"

@@ -11,7 +11,7 @@ from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import whole_file
 from reports.cells import plain
 from reports.exports.calls import records_frame, rows_of
-from reports.follow_up_wording import follow_up_sections
+from reports.follow_ups.wording import follow_up_sections
 from reports.stats.follow_ups import FollowUps
 from reports.stats.results import Report, Result
 from reports.stats.table import CallTable

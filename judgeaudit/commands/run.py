@@ -27,7 +27,7 @@ from judgeaudit.commands.output import show, write_calls
 from judgeaudit.commands.packing import choices_from, write_pack
 from judgeaudit.follow_up_file import Wanted
 from judgeaudit.study_file import StudyFile, read_study_file
-from reports.follow_ups import follow_ups_for
+from reports.follow_ups.facts import follow_ups_for
 from reports.monitoring.study_file import is_watched, monitor
 from reports.packs.issuing import issue_pack
 from reports.packs.stored import zip_of

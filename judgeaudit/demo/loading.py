@@ -37,7 +37,7 @@ from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import CUES, DecisionKind, Provenance, Severity, Split
 from judgeaudit.demo.sample import CRITERIA, RUBRIC, sample_cases
 from judgeaudit.demo.vendors import STEADY, SWAYED, VendorServer, serve_vendors
-from reports.follow_ups import open_proposals
+from reports.follow_ups.facts import open_proposals
 from reports.stored import report_for
 
 AUTHOR, REVIEWER = "Sample author (simulated)", "Sample reviewer (simulated)"

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from adjudication.api.base import HOW, Endpoint, record
 from adjudication.api.bodies import MAX_ID
 from adjudication.models import Run
-from reports.comparing import compare_results, find_results
+from reports.comparison.sides import compare_results, find_results
 from reports.stats.comparison import Comparison
 from reports.stats.totals import MAX_CASES, Totals, from_totals
 

@@ -24,8 +24,8 @@ from adjudication.models.tokens import Scope
 from adjudication.runs.probes import PROBES, start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair
 from reports.api.reports import RunCalls
-from reports.follow_ups import follow_ups_for, open_proposals, probe_facts, repair_facts
-from reports.proposals import Proposal
+from reports.follow_ups.facts import follow_ups_for, open_proposals, probe_facts, repair_facts
+from reports.follow_ups.proposals import Proposal
 from reports.stats.follow_ups import FollowUps, ProbeFacts, RepairFacts
 from reports.stored import open_results, report_for
 

@@ -16,7 +16,7 @@ from adjudication.judges.trials import Part
 from adjudication.models import FROZEN_FIELDS, Member, Role, Run
 from adjudication.models.repairs import Reach
 from adjudication.review.sightings import saw_held_out
-from adjudication.runs.sheets import files_behind
+from adjudication.sheets.issuing import files_behind
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict
 from reports.packs import records
 from reports.packs.contents import Contents

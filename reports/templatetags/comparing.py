@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from adjudication.vocabulary import Outcome
-from reports import comparison_wording as wording
+from reports.comparison import wording
 from reports.stats.comparison import Comparison, SideResult
 from reports.stats.results import Calls, Range
 from reports.wording import points

@@ -8,7 +8,7 @@ from django.template import Context
 from django.utils.html import format_html
 
 from reports import cells, wording
-from reports.chart import Chart
+from reports.charts.cues import Chart
 from reports.stats.results import Report
 
 register = template.Library()

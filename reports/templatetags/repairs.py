@@ -13,13 +13,12 @@ from adjudication.judges.parsing import Reading
 from adjudication.judges.trials import Part, TrialPlan
 from adjudication.models import Item, Run
 from adjudication.runs.readings import call_readings, readings_of
-from reports import follow_up_wording as wording
-from reports.follow_ups import follow_ups_for, open_proposals
+from reports.charts.contrast import ContrastChart
+from reports.follow_ups.facts import follow_ups_for, open_proposals, wording
 from reports.stats.parts import samples_by_question
 from reports.stats.probes import Finding
 from reports.stats.repair import Status
 from reports.stats.results import Report
-from reports.views.contrast_chart import ContrastChart
 
 register = template.Library()
 

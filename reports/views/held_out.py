@@ -6,7 +6,7 @@ from adjudication.review.held_out import held_out_cases, unspent_now
 from adjudication.review.sightings import reveal_held_out, text_is_readable
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import scoped
-from reports.follow_ups import exposure_facts, exposures_of
+from reports.follow_ups.facts import exposure_facts, exposures_of
 
 
 @scoped(Study, Ability.READ_RESULTS)

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from adjudication.errors import InputError
 from adjudication.models import Member
 from adjudication.views.scoping import in_workspace
+from reports.charts.plot import Plot
 from reports.stats.lab import Experiment, Setup, expected, experiment
-from reports.views.plot import Plot
 
 MANY_SAMPLES = 25
 

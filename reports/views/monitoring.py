@@ -13,11 +13,11 @@ from adjudication.models import Ability, Member, Run, RunState, Study
 from adjudication.models.monitoring import Alert, Schedule
 from adjudication.views.forms import errors_onto
 from adjudication.views.scoping import scoped
+from reports.charts.drift import drift_chart
 from reports.monitoring import schedules
 from reports.monitoring.alerts import dismiss_alert
 from reports.monitoring.history import SCHEDULES, history_for
 from reports.monitoring.sampling import MAX_SAMPLE, draw_sample, sampled_runs
-from reports.views.drift_chart import drift_chart
 from reports.wording import plural
 
 _WORKING = (RunState.RUNNING, RunState.COMPLETE)

@@ -19,7 +19,7 @@ from adjudication.views.paging import page_of
 from adjudication.views.run_forms import LimitsForm
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import scoped
-from reports.follow_ups import probe_calls, probe_facts
+from reports.follow_ups.facts import probe_calls, probe_facts
 from reports.stats.probes import ProbeCall, kept_prefill
 from reports.stored import open_results
 

@@ -19,10 +19,10 @@ from adjudication.views.repair_forms import RepairsForm
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import Equivalence
-from reports.comparing import comparison_url
-from reports.follow_up_wording import target_name
-from reports.follow_ups import open_proposals, repair_facts
-from reports.proposals import findings_of
+from reports.comparison.sides import comparison_url
+from reports.follow_ups.facts import open_proposals, repair_facts
+from reports.follow_ups.proposals import findings_of
+from reports.follow_ups.wording import target_name
 from reports.stored import report_for
 
 HOW = "the repair page"

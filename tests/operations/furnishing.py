@@ -21,7 +21,7 @@ from adjudication.review.transitions import record_transition
 from adjudication.runs.amendments import overrule_expected
 from adjudication.runs.judges import save_judge
 from adjudication.runs.probes import start_probe
-from adjudication.runs.sheets import issue_sheets
+from adjudication.sheets.issuing import issue_sheets
 from adjudication.studies.entries import save_variant
 from adjudication.studies.repairing import try_repair
 from adjudication.tables.cases import VariantRow

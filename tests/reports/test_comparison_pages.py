@@ -9,7 +9,7 @@ from adjudication.models import Origin
 from adjudication.studies.cases import save_cases
 from adjudication.tables.cases import VariantRow
 from adjudication.vocabulary import Equivalence
-from reports.comparing import comparison_url
+from reports.comparison.sides import comparison_url
 from tests.api import Api, rows_in
 from tests.cast import colleague, invoice, invoice_study, make_judge, settled, start
 from tests.judge_server import by_the_evidence, swayed_by_experts

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from adjudication.vocabulary import ORIGINAL, Severity
 from reports import cells, wording
-from reports.follow_up_wording import follow_up_sections
+from reports.follow_ups.wording import follow_up_sections
 from reports.monitoring.wording import sections as monitoring_sections
 from reports.packs.contents import Contents
 from reports.packs.documents import summary

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from html import escape
 
 from adjudication.vocabulary import DecisionKind
-from reports.chart import Chart
+from reports.charts.cues import Chart
 from reports.packs.documents.blocks import Picture, capital
 from reports.stats.results import Report, Result
 

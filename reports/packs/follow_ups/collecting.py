@@ -11,7 +11,7 @@ from adjudication.models.repairs import Repair
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.readings import readings_of, trial_results
 from adjudication.vocabulary import Outcome, Verdict
-from reports import follow_ups
+from reports.follow_ups.facts import facts
 from reports.packs.contents import Contents
 from reports.packs.follow_ups.records import MOST, EarlierTrial, FollowUpRecords, ProbeRecord
 from reports.packs.follow_ups.recount import is_withheld, recount_follow_ups, subjects_in
@@ -30,20 +30,20 @@ def with_follow_ups(
     calls_of: Callable[[Run], Iterable[Call]],
 ) -> Contents:
     """`contents` are already without what is withheld. Later versions are no part of its pack."""
-    tried = follow_ups.repairs_of(run).filter(after=run).reverse()[:MOST]
+    tried = facts.repairs_of(run).filter(after=run).reverse()[:MOST]
     repairs = [repair for repair in tried if repair.complete]
-    probes = list(follow_ups.probes_of(run).reverse()[:MOST])
-    exposures = follow_ups.exposures_of(run.protocol.study)
+    probes = list(facts.probes_of(run).reverse()[:MOST])
+    exposures = facts.exposures_of(run.protocol.study)
     stated = FollowUps(
         repairs_in_use=[],
         parts=None,
-        repairs=[follow_ups.repair_facts(actor, repair, HOW) for repair in repairs],
-        probes=[follow_ups.probe_facts(actor, probe, HOW) for probe in probes],
+        repairs=[facts.repair_facts(actor, repair, HOW) for repair in repairs],
+        probes=[facts.probe_facts(actor, probe, HOW) for probe in probes],
         held_out_cases=held_out_cases(run.protocol.study).count(),
         on_held_out=False,
         exposures=[
-            replace(follow_ups.exposure_facts(each), member=people[each.member_id])
-            for each in exposures[: follow_ups.MAX_EXPOSURES]
+            replace(facts.exposure_facts(each), member=people[each.member_id])
+            for each in exposures[: facts.MAX_EXPOSURES]
         ],
         exposures_in_all=exposures.count(),
     )
@@ -76,5 +76,5 @@ def _probe(contents: Contents, run: Run, calls_of: Callable[[Run], Iterable[Call
             bare_call(call) if is_withheld(contents, subjects[call.item]) else call
             for call in calls_of(run)
         ],
-        manners=[call.manner for call in follow_ups.probe_calls(run)],
+        manners=[call.manner for call in facts.probe_calls(run)],
     )

@@ -16,7 +16,7 @@ from adjudication.tables.stored_rows import read_stored
 from adjudication.tables.writer import Sheet, write_workbook
 from adjudication.views.import_forms import field_name
 from adjudication.vocabulary import Split
-from reports.imported import table_of_records
+from reports.stats.imported import table_of_records
 from reports.stats.report import compute_report
 from reports.stats.table import Rules
 from reports.stored import report_for

@@ -11,9 +11,9 @@ from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.judges.config import JudgeConfig
 from adjudication.models import Judge, Reading, Role, Run, RunState, Sighting
-from adjudication.runs.file_notes import file_notes
 from adjudication.runs.judges import save_judge
-from adjudication.runs.sheets import Waves, files_behind, issue_sheets, rows_of, wave_sizes
+from adjudication.sheets.issuing import Waves, files_behind, issue_sheets, rows_of, wave_sizes
+from adjudication.sheets.notes import file_notes
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.tables.cases import CaseRow
 from adjudication.tables.stored_rows import read_stored

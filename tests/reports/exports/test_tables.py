@@ -19,8 +19,8 @@ from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records
 from adjudication.vocabulary import Equivalence, Split, Verdict
 from reports.exports.tables import create_feed
-from reports.imported import table_of_records
 from reports.record import rules_of
+from reports.stats.imported import table_of_records
 from reports.stats.report import compute_report
 from reports.stored import report_for
 from tests.api import Api, rows_in

@@ -4,7 +4,7 @@ import pytest
 
 from adjudication.errors import InputError
 from adjudication.imports.recorded import RecordOptions, import_records, records_for
-from adjudication.runs.sheet_returns import close_without_the_rest
+from adjudication.sheets.returns import close_without_the_rest
 from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS
 from reports.packs.payload import read_records

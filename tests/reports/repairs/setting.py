@@ -5,7 +5,7 @@ from dataclasses import replace
 from adjudication.content import Content
 from adjudication.studies.repairing import try_repair
 from adjudication.vocabulary import Split
-from reports.follow_ups import repair_facts
+from reports.follow_ups.facts import repair_facts
 from tests.cast import invoice, make_judge, make_study, settled, start
 from tests.judge_server import swayed_by_experts
 

@@ -6,7 +6,7 @@ from adjudication.errors import InputError
 from adjudication.judges.probes import Probe, ProbeKind
 from adjudication.runs.probes import start_probe
 from adjudication.studies.repairing import confirm_repair
-from reports.follow_ups import follow_ups_for
+from reports.follow_ups.facts import follow_ups_for
 from reports.packs.collecting import collect
 from reports.packs.payload import REPORT, read_records, write_records
 from reports.packs.records import Choices

@@ -13,7 +13,7 @@ from adjudication.runs.probes import start_probe
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import Split, Verdict
-from reports.follow_ups import probe_facts
+from reports.follow_ups.facts import probe_facts
 from reports.stored import report_for
 from tests.cast import colleague, invoice, invoice_study, make_judge, make_study, settled, start
 from tests.judge_server import Raw, verdict

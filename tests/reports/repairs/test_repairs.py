@@ -15,7 +15,7 @@ from adjudication.studies.editing import save_study
 from adjudication.studies.repairing import confirm_repair, protocols_in_use, try_repair
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import Verdict
-from reports.follow_ups import follow_ups_for, open_proposals
+from reports.follow_ups.facts import follow_ups_for, open_proposals
 from reports.stored import report_for
 from tests.cast import colleague, make_judge, make_study, settled, start
 from tests.judge_server import by_the_evidence, verdict

@@ -16,8 +16,8 @@ from adjudication.models.sheets import Resubmission, RunFile
 from adjudication.review.sightings import saw_verdicts
 from adjudication.runs.completion import complete_run
 from adjudication.runs.elsewhere import conclude, open_run
-from adjudication.runs.sheet_previews import Returned, ReturnedWave, rule_of
-from adjudication.runs.sheets import files_behind, rows_of
+from adjudication.sheets.issuing import files_behind, rows_of
+from adjudication.sheets.previews import Returned, ReturnedWave, rule_of
 from adjudication.tables.stored_rows import VendorRow, read_vendor_rows
 
 _HOW = "the vendor's spreadsheet"

@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 from adjudication.errors import InputError
 from adjudication.judges.parsing import ParsingRule
 from adjudication.models import Run
-from adjudication.runs.sheets import contents_of, rows_of
+from adjudication.sheets.issuing import contents_of, rows_of
 from adjudication.tables.problems import quoted
 from adjudication.tables.returned_workbook import AnswerSheet, altered_rows, vendor_rows
 from adjudication.tables.stored_rows import VendorRow, read_answer, read_vendor_rows

@@ -16,7 +16,7 @@ from adjudication.runs.probes import PROBES, originals_of
 from adjudication.runs.readings import call_readings, readings_of, response_of
 from adjudication.studies.repairing import REPAIRS, check_repairable, confirmation_of
 from adjudication.vocabulary import Provenance, Split
-from reports.proposals import Proposal, proposals_for
+from reports.follow_ups.proposals import Proposal, proposals_for
 from reports.record import frozen_table, rules_of
 from reports.stats.common_cases import Side
 from reports.stats.follow_ups import ExposureFacts, FollowUps, ProbeFacts, RepairFacts

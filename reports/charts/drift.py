@@ -4,10 +4,10 @@ from typing import Any
 
 from adjudication.models.monitoring import Schedule
 from reports import wording
+from reports.charts.plot import Plot
 from reports.monitoring.history import Entry
 from reports.stats.measures import MEASURES
 from reports.stats.results import Drift, Measure
-from reports.views.plot import Plot
 
 LABEL_WIDTH = 90
 
