@@ -10,7 +10,7 @@ from adjudication.cues import diff, matching
 from adjudication.tables import writer as spreadsheets
 from reports import cells, wording
 from reports.charts import cues as chart
-from reports.follow_ups.facts import wording as follow_up_wording
+from reports.follow_ups import wording as follow_up_wording
 from reports.monitoring import wording as monitoring_wording
 from reports.packs.contents import Contents
 from reports.packs.documents.page import write_page

@@ -11,7 +11,7 @@ from adjudication.models.repairs import Repair
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.readings import readings_of, trial_results
 from adjudication.vocabulary import Outcome, Verdict
-from reports.follow_ups.facts import facts
+from reports.follow_ups import facts
 from reports.packs.contents import Contents
 from reports.packs.follow_ups.records import MOST, EarlierTrial, FollowUpRecords, ProbeRecord
 from reports.packs.follow_ups.recount import is_withheld, recount_follow_ups, subjects_in
