@@ -1,7 +1,9 @@
-from adjudication.models import monitoring, operations, repairs, sheets, tokens
 from adjudication.models.jobs import Job, JobState
 from adjudication.models.judges import Judge, JudgeVersion
+from adjudication.models.monitoring import Alert, DriftCheck, Grade, Mark, SampledCase, Schedule
+from adjudication.models.operations import DeletedWorkspace, Heartbeat
 from adjudication.models.people import (
+    ABILITIES,
     Ability,
     Event,
     Invitation,
@@ -12,6 +14,7 @@ from adjudication.models.people import (
     Workspace,
 )
 from adjudication.models.protocols import FROZEN_FIELDS, Amendment, Item, Protocol
+from adjudication.models.repairs import Exposure, Reach, Repair, StoredFigures
 from adjudication.models.review import (
     EquivalenceDecision,
     Opinion,
@@ -21,4 +24,13 @@ from adjudication.models.review import (
     TransitionRecord,
 )
 from adjudication.models.runs import Attempt, Call, Reading, Request, Run, RunState, Trial
+from adjudication.models.sheets import (
+    MAX_FILE_NAME,
+    Purpose,
+    Resubmission,
+    RunFile,
+    SheetRow,
+    Upload,
+)
 from adjudication.models.studies import Case, Origin, Study, Variant
+from adjudication.models.tokens import ApiToken, Credential, Feed, Scope, TableName

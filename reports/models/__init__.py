@@ -1,2 +1,11 @@
-from reports.models import packs
+from reports.models.packs import (
+    BuyerDecision,
+    BuyerLink,
+    Choice,
+    Pack,
+    PackFile,
+    PendingPack,
+    SigningKey,
+    Withdrawal,
+)
 from reports.models.stored import StoredReport

@@ -14,7 +14,8 @@ from adjudication.judges.trials import Part, TrialPlan
 from adjudication.models import Item, Run
 from adjudication.runs.readings import call_readings, readings_of
 from reports.charts.contrast import ContrastChart
-from reports.follow_ups.facts import follow_ups_for, open_proposals, wording
+from reports.follow_ups import wording
+from reports.follow_ups.facts import follow_ups_for, open_proposals
 from reports.stats.parts import samples_by_question
 from reports.stats.probes import Finding
 from reports.stats.repair import Status
