@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from adjudication.broker import SWEEP_SECONDS
-from adjudication.models.operations import Heartbeat
+from adjudication.models import Heartbeat
 
 SWEEP = "sweep"
 SILENCE = timedelta(seconds=4 * SWEEP_SECONDS)

@@ -5,8 +5,15 @@ from django.db.models import Q
 
 from adjudication.access import owned, require
 from adjudication.errors import InputError
-from adjudication.models import Ability, EquivalenceDecision, Member, Run, TransitionRecord
-from adjudication.models.monitoring import DriftCheck, Grade
+from adjudication.models import (
+    Ability,
+    DriftCheck,
+    EquivalenceDecision,
+    Grade,
+    Member,
+    Run,
+    TransitionRecord,
+)
 from adjudication.review.sightings import require_unhidden, saw_verdicts
 from adjudication.sheets.notes import file_notes
 from adjudication.vocabulary import ORIGINAL

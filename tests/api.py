@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from adjudication.models.tokens import Scope
+from adjudication.models import Scope
 from adjudication.people.tokens import create_token
 from adjudication.tables.reader import read_table
 

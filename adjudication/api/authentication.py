@@ -2,8 +2,7 @@ from rest_framework.authentication import SessionAuthentication, TokenAuthentica
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from adjudication.models import User
-from adjudication.models.tokens import ApiToken
+from adjudication.models import ApiToken, User
 from adjudication.people.tokens import recognise
 
 

@@ -19,8 +19,7 @@ from adjudication.api.bodies import S, read_body
 from adjudication.api.fields import Shown
 from adjudication.api.paging import PageQuery
 from adjudication.errors import InputError
-from adjudication.models import Ability, Member
-from adjudication.models.tokens import ApiToken, Scope
+from adjudication.models import Ability, ApiToken, Member, Scope
 from adjudication.views.scoping import chosen_membership
 
 M = TypeVar("M", bound=Model)

@@ -15,8 +15,7 @@ from adjudication.api.base import Resource
 from adjudication.api.bodies import Body, Id, Label, Text, changes_to, given
 from adjudication.api.fields import FlagFilter, IdFilter, Shown, SinceFilter, WordFilter
 from adjudication.content import PARTS, Content
-from adjudication.models import Ability, Case, Study, Variant
-from adjudication.models.tokens import Scope
+from adjudication.models import Ability, Case, Scope, Study, Variant
 from adjudication.review.sightings import may_read_text, text_is_readable
 from adjudication.studies.cases import DETAILS, retire_text
 from adjudication.studies.entries import row_of, save_case, save_variant

@@ -17,11 +17,11 @@ from adjudication.cues.flags import Flag, meaning_flags
 from adjudication.directions import Direction
 from adjudication.models import (
     Ability,
+    Scope,
     Study,
     Transition,
     Variant,
 )
-from adjudication.models.tokens import Scope
 from adjudication.review.decisions import may_decide, own_decisions
 from adjudication.review.queues import PairQueue, Queue, TransitionQueue, Work
 from adjudication.review.sightings import saw_held_out

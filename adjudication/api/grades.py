@@ -16,8 +16,7 @@ from adjudication.api.desk import Desk, NextWanted
 from adjudication.api.fields import FlagFilter, IdFilter, Shown, SinceFilter
 from adjudication.content import Content
 from adjudication.judges.prompts import Criterion
-from adjudication.models.monitoring import Grade, Mark, SampledCase
-from adjudication.models.tokens import Scope
+from adjudication.models import Grade, Mark, SampledCase, Scope
 from adjudication.review.grades import (
     grade_case,
     is_blind,

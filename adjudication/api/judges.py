@@ -13,8 +13,7 @@ from adjudication.api.base import Resource
 from adjudication.api.bodies import Body, Label, changes_to, given
 from adjudication.api.fields import Shown, StructField
 from adjudication.judges.config import JudgeConfig
-from adjudication.models import Judge, JudgeVersion
-from adjudication.models.tokens import Scope
+from adjudication.models import Judge, JudgeVersion, Scope
 from adjudication.runs.judges import save_judge
 
 

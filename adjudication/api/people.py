@@ -6,8 +6,7 @@ from rest_framework.response import Response
 
 from adjudication.api.base import Endpoint, Resource, record
 from adjudication.api.fields import IdFilter, Shown, SinceFilter
-from adjudication.models import Ability, Event, Member, Role, Sighting
-from adjudication.models.tokens import ApiToken, Scope
+from adjudication.models import Ability, ApiToken, Event, Member, Role, Scope, Sighting
 
 
 class MemberSerializer(Shown):

@@ -7,8 +7,7 @@ from rest_framework.response import Response
 from adjudication.api.base import Resource
 from adjudication.api.bodies import Body, Id, Label, Text
 from adjudication.api.fields import IdFilter, Shown, StructField, WordFilter
-from adjudication.models import FROZEN_FIELDS, Amendment, Item, Protocol, Study
-from adjudication.models.tokens import Scope
+from adjudication.models import FROZEN_FIELDS, Amendment, Item, Protocol, Scope, Study
 from adjudication.protocol import Terms
 from adjudication.runs.amendments import overrule_expected
 from adjudication.studies.freezing import freeze_protocol

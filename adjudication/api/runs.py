@@ -10,8 +10,7 @@ from adjudication.api.base import Resource
 from adjudication.api.bodies import Body, Id
 from adjudication.api.fields import IdFilter, Shown, SinceFilter, StructField, WordFilter
 from adjudication.limits import Limits
-from adjudication.models import Judge, Protocol, Run, RunState
-from adjudication.models.tokens import Scope
+from adjudication.models import Judge, Protocol, Run, RunState, Scope
 from adjudication.runs import control
 from adjudication.vocabulary import Provenance
 

@@ -13,10 +13,10 @@ from adjudication.api.fields import FlagFilter, IdFilter, Shown, SinceFilter, Wo
 from adjudication.models import (
     EquivalenceDecision,
     Opinion,
+    Scope,
     TransitionRecord,
     Variant,
 )
-from adjudication.models.tokens import Scope
 from adjudication.review.decisions import decide_pair, visible_decisions
 from adjudication.review.sightings import text_is_readable
 

@@ -15,8 +15,7 @@ from adjudication.api.bodies import Body, Label, Text, changes_to, given, raw_bo
 from adjudication.api.fields import Shown, StructField, WordFilter
 from adjudication.api.schema import FILE
 from adjudication.judges.prompts import Criterion
-from adjudication.models import Ability, Origin, Study
-from adjudication.models.tokens import Scope
+from adjudication.models import Ability, Origin, Scope, Study
 from adjudication.protocol import Settings
 from adjudication.review.sightings import reveal_held_out
 from adjudication.studies.cases import save_cases

@@ -15,9 +15,16 @@ from adjudication.custody.archive import new_archive, snapshot, write_table
 from adjudication.custody.belongings import belongings
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.models import Ability, Member, Run, Study, User, Workspace
-from adjudication.models.operations import DeletedWorkspace
-from adjudication.models.repairs import Reach
+from adjudication.models import (
+    Ability,
+    DeletedWorkspace,
+    Member,
+    Reach,
+    Run,
+    Study,
+    User,
+    Workspace,
+)
 from adjudication.review.sightings import saw_held_out, saw_verdicts
 
 _SECRET = re.compile(r"^encrypted_|token(?!s$|_id$)|^password")

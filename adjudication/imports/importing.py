@@ -15,8 +15,7 @@ from adjudication.errors import InputError
 from adjudication.imports.recorded import RecordOptions, import_records, records_for
 from adjudication.imports.uploads import use_up
 from adjudication.jobs import report_progress, start_job
-from adjudication.models import Job, Member, Origin
-from adjudication.models.sheets import Purpose, Upload
+from adjudication.models import Job, Member, Origin, Purpose, Upload
 from adjudication.studies.cases import Changes, save_cases
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
 from adjudication.tables.mapping import ColumnMapping, apply_mapping

@@ -8,8 +8,7 @@ from django.utils import timezone
 from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.judges.storable import storable
-from adjudication.models import Ability, Member, Run, Study
-from adjudication.models.sheets import MAX_FILE_NAME, Purpose, Upload
+from adjudication.models import MAX_FILE_NAME, Ability, Member, Purpose, Run, Study, Upload
 
 MAX_UPLOAD_BYTES = 100_000_000
 KEPT_FOR = timedelta(days=1)

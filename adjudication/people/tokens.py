@@ -12,8 +12,7 @@ from django.utils import timezone
 from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.models import Ability, Member
-from adjudication.models.tokens import ApiToken, Credential, Feed, Scope
+from adjudication.models import Ability, ApiToken, Credential, Feed, Member, Scope
 from adjudication.people.links import hash_token
 
 C = TypeVar("C", ApiToken, Feed)

@@ -7,6 +7,7 @@ from adjudication.access import owned, require
 from adjudication.errors import InputError
 from adjudication.locking import lock
 from adjudication.models import (
+    ABILITIES,
     Ability,
     EquivalenceDecision,
     Member,
@@ -16,7 +17,6 @@ from adjudication.models import (
     Seat,
     Variant,
 )
-from adjudication.models.people import ABILITIES
 from adjudication.review.sightings import seen_with_verdicts
 from adjudication.review.standing import standing_of
 

@@ -7,8 +7,7 @@ from adjudication.access import owned, require
 from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.locking import lock
-from adjudication.models import Ability, Member, Seat, Sighting
-from adjudication.models.monitoring import Grade, Mark, SampledCase
+from adjudication.models import Ability, Grade, Mark, Member, SampledCase, Seat, Sighting
 from adjudication.review.decisions import check_words
 from adjudication.review.sightings import saw_held_out
 from adjudication.vocabulary import Split

@@ -7,8 +7,7 @@ from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from adjudication.judges.repairs import Example
-from adjudication.models import Case, Event, Item, Member, Origin, Study
-from adjudication.models.repairs import Exposure, Reach, Repair
+from adjudication.models import Case, Event, Exposure, Item, Member, Origin, Reach, Repair, Study
 from adjudication.vocabulary import ORIGINAL, Split, Word
 
 

@@ -13,8 +13,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from adjudication.access import require
-from adjudication.models import Ability, Member, Seat, Study, Transition, TransitionRecord, Variant
-from adjudication.models.monitoring import SampledCase
+from adjudication.models import (
+    Ability,
+    Member,
+    SampledCase,
+    Seat,
+    Study,
+    Transition,
+    TransitionRecord,
+    Variant,
+)
 from adjudication.review.decisions import own_decisions, works_alone
 from adjudication.review.grades import own_grades, ungraded
 from adjudication.review.sightings import open_to_review

@@ -11,16 +11,17 @@ from adjudication.events import log
 from adjudication.models import (
     Ability,
     Case,
+    Exposure,
     Item,
     JudgeVersion,
     Member,
     Origin,
+    Reach,
     Run,
     Sighting,
     Study,
     Trial,
 )
-from adjudication.models.repairs import Exposure, Reach
 from adjudication.vocabulary import Split
 
 _ASKED = "asked to see them"

@@ -9,8 +9,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.limits import Limits
 from adjudication.locking import lock
-from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState
-from adjudication.models.repairs import Reach
+from adjudication.models import Ability, JudgeVersion, Member, Protocol, Reach, Run, RunState
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.leases import wake
 from adjudication.runs.planning import plan_calls

@@ -14,9 +14,19 @@ from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Item, JudgeVersion, Member, Protocol, Run, RunState
-from adjudication.models.repairs import Reach
-from adjudication.models.sheets import Resubmission, RunFile, SheetRow
+from adjudication.models import (
+    Ability,
+    Item,
+    JudgeVersion,
+    Member,
+    Protocol,
+    Reach,
+    Resubmission,
+    Run,
+    RunFile,
+    RunState,
+    SheetRow,
+)
 from adjudication.protocol import trials_for
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.elsewhere import Place, open_run

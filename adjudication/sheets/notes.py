@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from adjudication.models import Run
-from adjudication.models.sheets import Resubmission, RunFile
+from adjudication.models import Resubmission, Run, RunFile
 from adjudication.sheets.issuing import files_behind, wave_sizes
 from adjudication.tables.vendor_workbook import COVER
 

@@ -11,8 +11,7 @@ from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Member, Run, RunState
-from adjudication.models.sheets import Resubmission, RunFile
+from adjudication.models import Ability, Member, Resubmission, Run, RunFile, RunState
 from adjudication.review.sightings import saw_verdicts
 from adjudication.runs.completion import complete_run
 from adjudication.runs.elsewhere import conclude, open_run

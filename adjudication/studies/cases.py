@@ -18,8 +18,16 @@ from adjudication.content import PARTS
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Case, EquivalenceDecision, Member, Origin, Study, Variant
-from adjudication.models.repairs import Reach
+from adjudication.models import (
+    Ability,
+    Case,
+    EquivalenceDecision,
+    Member,
+    Origin,
+    Reach,
+    Study,
+    Variant,
+)
 from adjudication.review.declarations import declare
 from adjudication.review.sightings import saw_held_out
 from adjudication.studies.variants import BATCH, new_variant, order_swap, retire, store_variants

@@ -19,8 +19,17 @@ from adjudication.judges.prompts import Question
 from adjudication.judges.reasoning import without_reasoning
 from adjudication.judges.storable import storable
 from adjudication.limits import Limits
-from adjudication.models import Ability, Case, Job, JudgeVersion, Member, Origin, Study, Variant
-from adjudication.models.repairs import Reach
+from adjudication.models import (
+    Ability,
+    Case,
+    Job,
+    JudgeVersion,
+    Member,
+    Origin,
+    Reach,
+    Study,
+    Variant,
+)
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.judges import client_for
 from adjudication.studies.drafting import cases_lacking, store_drafts

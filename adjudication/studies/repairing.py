@@ -13,8 +13,16 @@ from adjudication.events import log
 from adjudication.judges.config import JudgeConfig, with_repairs
 from adjudication.limits import Limits
 from adjudication.locking import lock
-from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState, Study
-from adjudication.models.repairs import Repair
+from adjudication.models import (
+    Ability,
+    JudgeVersion,
+    Member,
+    Protocol,
+    Repair,
+    Run,
+    RunState,
+    Study,
+)
 from adjudication.review.held_out import held_out_cases, spent_cases
 from adjudication.runs.control import start_run
 from adjudication.runs.judges import save_judge

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from adjudication.models.sheets import Purpose
+from adjudication.models import Purpose
 from adjudication.views import imports, sheets
 
 CASES, RECORDS = {"purpose": Purpose.CASES}, {"purpose": Purpose.RECORDS}

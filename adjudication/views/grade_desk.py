@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from adjudication.content import PART_NAMES, PARTS
-from adjudication.models import Ability, Member
-from adjudication.models.monitoring import Mark, SampledCase
+from adjudication.models import Ability, Mark, Member, SampledCase
 from adjudication.review.decisions import MAX_REASON
 from adjudication.review.grades import grade_case, is_blind, marks_for, open_sampled_case
 from adjudication.review.queues import GradeQueue

@@ -16,8 +16,7 @@ from adjudication.imports.importing import ImportOptions
 from adjudication.imports.recorded import RecordOptions, records_for
 from adjudication.imports.recorded_items import matching_cases
 from adjudication.imports.uploads import hold
-from adjudication.models import Ability, Member, Study
-from adjudication.models.sheets import Purpose, Upload
+from adjudication.models import Ability, Member, Purpose, Study, Upload
 from adjudication.studies.cases import changes_from
 from adjudication.tables.cases import read_cases
 from adjudication.tables.mapping import apply_mapping

@@ -13,9 +13,7 @@ from django.views.decorators.http import require_POST
 from adjudication.canonical import digest
 from adjudication.errors import InputError
 from adjudication.imports.uploads import hold, use_up
-from adjudication.models import Ability, Member, Run
-from adjudication.models.repairs import Reach
-from adjudication.models.sheets import Purpose, Resubmission, RunFile, Upload
+from adjudication.models import Ability, Member, Purpose, Reach, Resubmission, Run, RunFile, Upload
 from adjudication.review.sightings import require_unhidden, saw_held_out, saw_verdicts
 from adjudication.sheets.issuing import export_workbook, files_behind, wave_sizes
 from adjudication.sheets.notes import cover_of

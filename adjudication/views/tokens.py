@@ -6,8 +6,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from adjudication.models import Member
-from adjudication.models.tokens import ApiToken, Feed, Scope
+from adjudication.models import ApiToken, Feed, Member, Scope
 from adjudication.people.tokens import create_token, managed_by, revoke
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import in_workspace, scoped

@@ -11,7 +11,7 @@ from benchmarks.speed.processes import JUDGEAUDIT, environment, measure, running
 from tests.pages import form_values
 
 CAST = """
-from adjudication.models.tokens import Scope
+from adjudication.models import Scope
 from adjudication.people.accounts import create_user, local_owner
 from adjudication.people.links import create_login_link
 from adjudication.people.tokens import create_token

@@ -7,8 +7,7 @@ import msgspec
 
 from adjudication.errors import InputError
 from adjudication.limits import Limits
-from adjudication.models import JudgeVersion, Member, Protocol, Run, RunState
-from adjudication.models.repairs import Repair
+from adjudication.models import JudgeVersion, Member, Protocol, Repair, Run, RunState
 from adjudication.runs.control import resume_run
 from adjudication.runs.probes import start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair

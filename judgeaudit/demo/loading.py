@@ -16,12 +16,12 @@ from adjudication.models import (
     Member,
     Opinion,
     Origin,
+    Repair,
     Role,
     Run,
     Study,
     TransitionRecord,
 )
-from adjudication.models.repairs import Repair
 from adjudication.people.accounts import create_user
 from adjudication.protocol import Settings
 from adjudication.review.standing import restate

@@ -1,5 +1,5 @@
 from adjudication.models import Member, Run
-from reports.models.packs import Pack
+from reports.models import Pack
 from reports.packs.issuing import issue_pack
 from reports.packs.records import Choices, IssuerRole
 

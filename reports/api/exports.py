@@ -10,8 +10,7 @@ from rest_framework.views import APIView
 from adjudication.api.base import Endpoint
 from adjudication.api.fields import FlagField
 from adjudication.api.schema import FILE
-from adjudication.models import Run, Study
-from adjudication.models.tokens import Feed
+from adjudication.models import Feed, Run, Study
 from adjudication.people.tokens import recognise
 from adjudication.tables.writer import MEDIA_TYPES
 from reports.exports.export import Export

@@ -14,9 +14,7 @@ from rest_framework.response import Response
 from adjudication.api.base import HOW, Endpoint, Resource, record
 from adjudication.api.bodies import Body, Id
 from adjudication.api.fields import IdFilter, Shown, SinceFilter
-from adjudication.models import Run
-from adjudication.models.monitoring import Alert, Schedule
-from adjudication.models.tokens import Scope
+from adjudication.models import Alert, Run, Schedule, Scope
 from adjudication.validation import convert
 from reports.monitoring import schedules
 from reports.monitoring.alerts import dismiss_alert

@@ -17,9 +17,8 @@ from adjudication.api.base import HOW, Resource, record
 from adjudication.api.bodies import Body, Id, Label, Text, raw_body
 from adjudication.api.fields import IdFilter, Shown
 from adjudication.api.schema import FILE
-from adjudication.models import Run
-from adjudication.models.tokens import Scope
-from reports.models.packs import BuyerDecision, BuyerLink, Choice, Pack, SigningKey
+from adjudication.models import Run, Scope
+from reports.models import BuyerDecision, BuyerLink, Choice, Pack, SigningKey
 from reports.packs.buying import import_pack, record_decision
 from reports.packs.issuing import issue_pack, withdraw_pack
 from reports.packs.records import Choices

@@ -18,9 +18,7 @@ from adjudication.api.fields import IdFilter, Shown, StructField
 from adjudication.api.runs import Runs, RunSerializer
 from adjudication.judges.probes import Probe
 from adjudication.limits import Limits
-from adjudication.models import Judge, Protocol, Run
-from adjudication.models.repairs import Exposure, Repair
-from adjudication.models.tokens import Scope
+from adjudication.models import Exposure, Judge, Protocol, Repair, Run, Scope
 from adjudication.runs.probes import PROBES, start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair
 from reports.api.reports import RunCalls

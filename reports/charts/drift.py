@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from adjudication.models.monitoring import Schedule
+from adjudication.models import Schedule
 from reports import wording
 from reports.charts.plot import Plot
 from reports.monitoring.history import Entry

@@ -10,7 +10,7 @@ from django.urls import reverse
 from adjudication.access import owned
 from adjudication.errors import InputError
 from adjudication.models import Member, Run
-from reports.models.packs import Pack
+from reports.models import Pack
 from reports.packs.stored import open_pack
 from reports.record import frozen_table
 from reports.stats.common_cases import MAX_SIDES, Side

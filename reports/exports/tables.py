@@ -12,9 +12,7 @@ from django.utils.http import content_disposition_header
 from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.models import Ability, Member, Run, Study
-from adjudication.models.repairs import Reach
-from adjudication.models.tokens import Feed, TableName
+from adjudication.models import Ability, Feed, Member, Reach, Run, Study, TableName
 from adjudication.people.tokens import issue_secret
 from adjudication.review.sightings import saw_held_out
 from adjudication.tables.writer import MEDIA_TYPES, Sheet, csv_chunks, jsonl_chunks, write_workbook

@@ -9,8 +9,7 @@ from django.db.models import Q, QuerySet
 from adjudication.errors import InputError
 from adjudication.judges.exchange import interpret
 from adjudication.judges.repair_words import described
-from adjudication.models import Member, Run, Study
-from adjudication.models.repairs import Exposure, Reach, Repair, StoredFigures
+from adjudication.models import Exposure, Member, Reach, Repair, Run, StoredFigures, Study
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.probes import PROBES, originals_of
 from adjudication.runs.readings import call_readings, readings_of, response_of

@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from adjudication.access import require
 from adjudication.events import log
-from adjudication.models import Ability, Member, Study
-from adjudication.models.monitoring import Alert, Schedule
+from adjudication.models import Ability, Alert, Member, Schedule, Study
 from adjudication.people.accounts import LOCAL_EMAIL
 
 MAIL_RETRY = timedelta(minutes=10)

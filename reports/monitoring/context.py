@@ -2,8 +2,7 @@
 
 from django.db.models import Count, QuerySet
 
-from adjudication.models import Attempt, Run
-from adjudication.models.monitoring import DriftCheck, Grade
+from adjudication.models import Attempt, DriftCheck, Grade, Run
 from adjudication.runs.readings import readings_of, trial_results
 from adjudication.vocabulary import ORIGINAL
 from reports.stats.context import Baseline, Context, Graded

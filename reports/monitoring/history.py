@@ -5,8 +5,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from adjudication.models import Member, Run
-from adjudication.models.monitoring import Schedule
+from adjudication.models import Member, Run, Schedule
 from reports.stats.results import Drift, Result
 from reports.stored import open_results
 

@@ -11,8 +11,7 @@ from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Member, Run, Study
-from adjudication.models.monitoring import SampledCase
+from adjudication.models import Ability, Member, Run, SampledCase, Study
 from reports.record import frozen_table, rules_of
 from reports.stats.calibration import draw
 from reports.stats.verdicts import gather

@@ -12,8 +12,7 @@ from adjudication.access import require
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.locking import lock
-from adjudication.models import Ability, Member, Run
-from adjudication.models.monitoring import DriftCheck, Schedule
+from adjudication.models import Ability, DriftCheck, Member, Run, Schedule
 from adjudication.runs.control import start_run
 from adjudication.validation import convert
 from adjudication.vocabulary import Provenance

@@ -6,8 +6,7 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from adjudication.errors import InputError
-from adjudication.models import Member, Run
-from adjudication.models.monitoring import DriftCheck, Schedule
+from adjudication.models import DriftCheck, Member, Run, Schedule
 from reports.monitoring.alerts import mail_alerts
 from reports.monitoring.sampling import Size, draw_sample
 from reports.monitoring.schedules import (

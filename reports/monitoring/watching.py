@@ -8,8 +8,7 @@ import msgspec
 from django.utils import timezone
 
 from adjudication.canonical import digest
-from adjudication.models import RunState
-from adjudication.models.monitoring import DriftCheck, Schedule
+from adjudication.models import DriftCheck, RunState, Schedule
 from reports.monitoring.alerts import mail_alerts, raise_alert
 from reports.monitoring.history import CheckFinding
 from reports.monitoring.schedules import start_if_due

@@ -8,7 +8,7 @@ from adjudication.events import log
 from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member
 from adjudication.review.decisions import check_words
-from reports.models.packs import BuyerDecision, Choice, Pack
+from reports.models import BuyerDecision, Choice, Pack
 from reports.packs.signing import read_public_key
 from reports.packs.stored import contents_of, pending, store_pack, zip_of
 from reports.packs.verifying import verify_pack

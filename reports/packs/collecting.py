@@ -13,8 +13,7 @@ from adjudication.canonical import canonical_json
 from adjudication.imports.recorded_items import TEXTLESS
 from adjudication.judges.parsing import ParsingRule, Reading
 from adjudication.judges.trials import Part
-from adjudication.models import FROZEN_FIELDS, Member, Role, Run
-from adjudication.models.repairs import Reach
+from adjudication.models import FROZEN_FIELDS, Member, Reach, Role, Run
 from adjudication.review.sightings import saw_held_out
 from adjudication.sheets.issuing import files_behind
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict

@@ -15,7 +15,7 @@ from adjudication.jobs import report_progress
 from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member, Run
 from adjudication.review.decisions import check_words
-from reports.models.packs import Pack, PendingPack, Withdrawal
+from reports.models import Pack, PendingPack, Withdrawal
 from reports.packs.archive import zip_files
 from reports.packs.collecting import collect, sensitive_cases
 from reports.packs.contents import Contents

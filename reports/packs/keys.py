@@ -10,7 +10,7 @@ from adjudication.encryption import encrypt
 from adjudication.events import log
 from adjudication.locking import lock
 from adjudication.models import Ability, Member
-from reports.models.packs import SigningKey
+from reports.models import SigningKey
 from reports.packs.signing import new_secret_key, public_key_of
 
 

@@ -12,7 +12,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.models import Ability, Member
 from adjudication.people.links import hash_token
-from reports.models.packs import BuyerLink, Pack
+from reports.models import BuyerLink, Pack
 from reports.packs.stored import open_pack
 
 DEFAULT_DAYS, MAX_DAYS = 30, 365

@@ -12,7 +12,7 @@ from adjudication.access import require
 from adjudication.judges.storable import storable
 from adjudication.models import Ability, Member, Run
 from adjudication.review.sightings import saw_held_out
-from reports.models.packs import Pack, PackFile, PendingPack
+from reports.models import Pack, PackFile, PendingPack
 from reports.packs.archive import Archive
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS

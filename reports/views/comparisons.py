@@ -18,7 +18,7 @@ from adjudication.views.paging import page_of
 from adjudication.views.scoping import in_workspace
 from adjudication.vocabulary import ORIGINAL
 from reports.comparison.sides import Result, comparison_query, find_results, sides_of
-from reports.models.packs import Pack
+from reports.models import Pack
 from reports.stats.common_cases import ItemsDiffer, NotComparable, Side, on_common_cases
 from reports.stats.comparison import compare
 from reports.stats.selections import Selector

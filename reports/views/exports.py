@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from adjudication.models import Ability, Member, Run, RunState, Study
-from adjudication.models.tokens import Feed, TableName
+from adjudication.models import Ability, Feed, Member, Run, RunState, Study, TableName
 from adjudication.people.tokens import managed_by
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.runs import RUNS

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from adjudication.models import Ability, Member, Run, RunState, Study
-from adjudication.models.monitoring import Alert, Schedule
+from adjudication.models import Ability, Alert, Member, Run, RunState, Schedule, Study
 from adjudication.views.forms import errors_onto
 from adjudication.views.scoping import scoped
 from reports.charts.drift import drift_chart

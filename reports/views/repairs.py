@@ -9,8 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from adjudication.errors import InputError
-from adjudication.models import Ability, Member, Run
-from adjudication.models.repairs import Repair
+from adjudication.models import Ability, Member, Repair, Run
 from adjudication.review.held_out import Spent, held_out_cases, spent_cases
 from adjudication.studies import repairing
 from adjudication.studies.repairing import REPAIRS

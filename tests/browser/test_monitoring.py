@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from adjudication.content import Content
-from adjudication.models.monitoring import Grade, Schedule
+from adjudication.models import Grade, Schedule
 from adjudication.tables.cases import CaseRow
 from reports.monitoring.sampling import draw_sample
 from reports.monitoring.watching import keep_schedules

@@ -8,10 +8,20 @@ from adjudication.imports.uploads import hold
 from adjudication.judges.config import JudgeConfig
 from adjudication.judges.probes import Probe, ProbeKind
 from adjudication.limits import Limits
-from adjudication.models import Event, Invitation, Job, Judge, Opinion, Role, Sighting
-from adjudication.models.monitoring import Alert, Mark
-from adjudication.models.sheets import Purpose
-from adjudication.models.tokens import ApiToken, Feed
+from adjudication.models import (
+    Alert,
+    ApiToken,
+    Event,
+    Feed,
+    Invitation,
+    Job,
+    Judge,
+    Mark,
+    Opinion,
+    Purpose,
+    Role,
+    Sighting,
+)
 from adjudication.people.links import create_login_link
 from adjudication.people.members import invite
 from adjudication.people.tokens import create_token
@@ -27,7 +37,7 @@ from adjudication.studies.repairing import try_repair
 from adjudication.tables.cases import VariantRow
 from adjudication.vocabulary import Provenance, Severity, Split, Verdict
 from reports.exports.tables import create_feed
-from reports.models.packs import Choice
+from reports.models import Choice
 from reports.monitoring.sampling import draw_sample
 from reports.monitoring.schedules import Plan, set_schedule
 from reports.packs.buying import record_decision

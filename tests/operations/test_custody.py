@@ -11,8 +11,7 @@ from adjudication.custody.belongings import belongings, path_to_workspace
 from adjudication.custody.workspaces import delete_workspace
 from adjudication.errors import InputError
 from adjudication.insert_only import protected_models
-from adjudication.models import Member, Run, Sighting, User, Workspace
-from adjudication.models.operations import DeletedWorkspace
+from adjudication.models import DeletedWorkspace, Member, Run, Sighting, User, Workspace
 from tests.cast import colleague, eventually, invoice_study, make_judge, start
 from tests.operations.furnishing import KEY, STUDY, furnish
 

@@ -9,8 +9,7 @@ from django.utils import timezone
 
 from adjudication import heartbeats
 from adjudication.events import log
-from adjudication.models import Run
-from adjudication.models.operations import Heartbeat
+from adjudication.models import Heartbeat, Run
 from adjudication.people.links import create_login_link
 from adjudication.sweeping import sweep
 from adjudication.views import accounts

@@ -9,8 +9,7 @@ import xlsxwriter
 from adjudication.errors import InputError
 from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.judges.client import MAX_REPLY_BYTES
-from adjudication.models import Run
-from adjudication.models.sheets import Upload
+from adjudication.models import Run, Upload
 from adjudication.tables import limits
 from judgeaudit.middleware import MAX_REQUEST_BYTES
 from reports.exports.tables import create_feed

@@ -6,8 +6,7 @@ from dataclasses import replace as with_fields
 from msgspec.structs import replace
 
 from adjudication.judges.parsing import Reading
-from adjudication.models import Member, Run
-from adjudication.models.repairs import Repair
+from adjudication.models import Member, Repair, Run
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.readings import readings_of, trial_results
 from adjudication.vocabulary import Outcome, Verdict

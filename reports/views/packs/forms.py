@@ -7,7 +7,7 @@ from adjudication.errors import InputError
 from adjudication.models import Run
 from adjudication.review.decisions import MAX_REASON
 from adjudication.views.forms import LongText
-from reports.models.packs import Choice, Pack
+from reports.models import Choice, Pack
 from reports.packs.archive import MB
 from reports.packs.collecting import sensitive_cases
 from reports.packs.records import MAX_NOTE, Choices, IssuerRole

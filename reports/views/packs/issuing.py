@@ -12,7 +12,7 @@ from adjudication.models import Ability, Member, Run
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import in_workspace, scoped
-from reports.models.packs import PendingPack, SigningKey
+from reports.models import PendingPack, SigningKey
 from reports.packs.documents import advice
 from reports.packs.documents.terms import judge_facts
 from reports.packs.issuing import check_replacement, draft_job, sign_job

@@ -13,7 +13,7 @@ from adjudication.models import Ability, Member
 from adjudication.views.forms import errors_onto
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import in_workspace, scoped
-from reports.models.packs import BuyerDecision, BuyerLink, Choice, Pack
+from reports.models import BuyerDecision, BuyerLink, Choice, Pack
 from reports.packs.buying import record_decision
 from reports.packs.documents import advice
 from reports.packs.issuing import withdraw_pack

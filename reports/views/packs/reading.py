@@ -19,7 +19,7 @@ from adjudication.judges.orders import candidate
 from adjudication.models import Ability, Member
 from adjudication.views.comparison import compare
 from adjudication.views.scoping import View, scoped
-from reports.models.packs import BuyerLink, Pack, PendingPack
+from reports.models import BuyerLink, Pack, PendingPack
 from reports.packs import records
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS, advice

@@ -7,8 +7,7 @@ import pytest
 from django.urls import reverse
 
 from adjudication.imports import importing
-from adjudication.models import Case, Job, JobState, Role, Run, Sighting, TransitionRecord
-from adjudication.models.sheets import Upload
+from adjudication.models import Case, Job, JobState, Role, Run, Sighting, TransitionRecord, Upload
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records

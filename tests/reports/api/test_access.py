@@ -6,8 +6,7 @@ from django.utils import timezone
 from rest_framework.throttling import UserRateThrottle
 
 from adjudication.errors import InputError
-from adjudication.models import Event, Role
-from adjudication.models.tokens import ApiToken, Scope
+from adjudication.models import ApiToken, Event, Role, Scope
 from adjudication.people.members import change_role, remove_member
 from reports.api.urls import RESOURCES
 from tests.api import Api

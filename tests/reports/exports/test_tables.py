@@ -7,8 +7,7 @@ from django.test import Client
 from python_calamine import CalamineWorkbook
 
 from adjudication.content import Content
-from adjudication.models import EquivalenceDecision, Origin, Role, Sighting
-from adjudication.models.tokens import Feed
+from adjudication.models import EquivalenceDecision, Feed, Origin, Role, Sighting
 from adjudication.people.members import change_role
 from adjudication.review.decisions import decide_pair
 from adjudication.review.transitions import record_transition

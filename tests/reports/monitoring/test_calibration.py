@@ -8,8 +8,7 @@ from django.urls import reverse
 from scipy.stats import binomtest
 
 from adjudication.errors import InputError
-from adjudication.models import Role, Sighting
-from adjudication.models.monitoring import Grade, Mark
+from adjudication.models import Grade, Mark, Role, Sighting
 from adjudication.review.grades import grade_case
 from adjudication.review.queues import GradeQueue
 from reports.monitoring.sampling import draw_sample

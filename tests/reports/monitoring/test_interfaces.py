@@ -14,8 +14,7 @@ from msgspec.structs import replace
 from pypdf import PdfReader
 
 from adjudication.errors import InputError
-from adjudication.models import Sighting
-from adjudication.models.monitoring import Mark
+from adjudication.models import Mark, Sighting
 from adjudication.review.grades import grade_case
 from reports.monitoring.sampling import draw_sample
 from reports.monitoring.schedules import Plan, check_now, set_schedule

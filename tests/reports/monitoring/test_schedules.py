@@ -11,8 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from adjudication.errors import InputError
-from adjudication.models import Role, Run
-from adjudication.models.monitoring import Alert, Schedule
+from adjudication.models import Alert, Role, Run, Schedule
 from reports import tasks
 from reports.monitoring.alerts import mail_alerts, raise_alert
 from reports.monitoring.schedules import Plan, check_now, set_schedule, stop_schedule

@@ -15,7 +15,7 @@ from adjudication.review.decisions import decide_pair
 from adjudication.runs.amendments import overrule_expected, read_again
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import Equivalence, Split, Verdict
-from reports.models.packs import PackFile, PendingPack
+from reports.models import PackFile, PendingPack
 from reports.packs.issuing import draft_pack, sign_draft
 from reports.packs.keys import key_in_use, rotate_key
 from reports.packs.records import Choices

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from adjudication.errors import InputError
 from adjudication.models import Job, JobState, Role, Sighting
-from reports.models.packs import BuyerLink, Pack, PendingPack
+from reports.models import BuyerLink, Pack, PendingPack
 from reports.packs.buying import import_pack, record_decision
 from reports.packs.issuing import draft_pack, withdraw_pack
 from reports.packs.records import Choices

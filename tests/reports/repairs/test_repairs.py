@@ -9,8 +9,7 @@ from django.core.exceptions import PermissionDenied
 from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.judges.prompts import Criterion
-from adjudication.models import JudgeVersion, Role, Run
-from adjudication.models.repairs import Repair
+from adjudication.models import JudgeVersion, Repair, Role, Run
 from adjudication.studies.editing import save_study
 from adjudication.studies.repairing import confirm_repair, protocols_in_use, try_repair
 from adjudication.tables.cases import CaseRow
