@@ -15,18 +15,10 @@ _NO_WORKSPACE_IS_BEING_DELETED = (
     "EXISTS (SELECT 1 FROM adjudication_workspace) "
     "AND NOT EXISTS (SELECT 1 FROM adjudication_workspace WHERE deleting)"
 )
-_EVIDENCE = {
-    *("protocol", "item", "amendment", "judgeversion", "trial", "request", "attempt"),
-    *("reading", "equivalencedecision", "transitionrecord", "sighting", "event"),
-}
 
 
 def protected_models() -> list[type[Model]]:
-    return [
-        model
-        for model in apps.get_models()
-        if getattr(model, "INSERT_ONLY", False) or model._meta.model_name in _EVIDENCE
-    ]
+    return [model for model in apps.get_models() if getattr(model, "INSERT_ONLY", False)]
 
 
 def enforce(using: str, **_: Any) -> None:

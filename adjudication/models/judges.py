@@ -41,6 +41,7 @@ class Judge(models.Model):
 
 class JudgeVersion(models.Model):
     WORKSPACE = "judge__workspace"
+    INSERT_ONLY = True
 
     judge = models.ForeignKey(Judge, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()

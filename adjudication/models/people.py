@@ -104,6 +104,7 @@ class Event(models.Model):
     """A line of the audit log. It holds no case text and no secret."""
 
     WORKSPACE = "workspace"
+    INSERT_ONLY = True
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="events")
     actor = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+", db_index=False)

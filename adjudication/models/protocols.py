@@ -35,6 +35,7 @@ FROZEN_FIELDS = (
 
 class Protocol(models.Model):
     WORKSPACE = "study__workspace"
+    INSERT_ONLY = True
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="protocols")
     number = models.PositiveIntegerField()
@@ -60,6 +61,7 @@ class Item(models.Model):
     """An original or a variant, as it stood when the protocol was frozen."""
 
     WORKSPACE = "protocol__study__workspace"
+    INSERT_ONLY = True
 
     protocol = models.ForeignKey(Protocol, models.CASCADE, related_name="items", db_index=False)
     position = models.PositiveIntegerField()
@@ -100,6 +102,7 @@ class Amendment(models.Model):
     """A dated change after freezing. The frozen result stays the headline."""
 
     WORKSPACE = "protocol__study__workspace"
+    INSERT_ONLY = True
 
     protocol = models.ForeignKey(Protocol, models.CASCADE, related_name="amendments")
     # Either one case's expected verdict is overruled, or one run's replies are read again.

@@ -37,6 +37,7 @@ class Statement(models.Model):
 
 class EquivalenceDecision(Statement):
     WORKSPACE = "variant__study__workspace"
+    INSERT_ONLY = True
 
     variant = models.ForeignKey(Variant, models.CASCADE, related_name="decisions")
     opinion = word_field(Opinion)
@@ -79,6 +80,7 @@ class Transition(models.Model):
 
 class TransitionRecord(Statement):
     WORKSPACE = "transition__study__workspace"
+    INSERT_ONLY = True
 
     transition = models.ForeignKey(Transition, models.CASCADE, related_name="records")
     # Empty only in a record from a file that gave no expected verdict.
@@ -117,6 +119,7 @@ class Sighting(models.Model):
     """When a person first saw a run's verdicts."""
 
     WORKSPACE = "study__workspace"
+    INSERT_ONLY = True
 
     member = reference(Member)
     study = models.ForeignKey(Study, models.CASCADE, related_name="sightings")

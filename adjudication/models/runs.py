@@ -87,6 +87,7 @@ class Run(models.Model):
 
 class Trial(models.Model):
     WORKSPACE = "run__protocol__study__workspace"
+    INSERT_ONLY = True
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="trials", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="trials")
@@ -98,6 +99,8 @@ class Trial(models.Model):
 
 class Request(models.Model):
     """The exact bytes that are sent. They never hold a key."""
+
+    INSERT_ONLY = True
 
     workspace = reference(Workspace)
     digest = models.CharField(max_length=64)
@@ -139,6 +142,7 @@ class Call(models.Model):
 
 class Attempt(models.Model):
     WORKSPACE = "call__run__protocol__study__workspace"
+    INSERT_ONLY = True
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="attempts")
     status = models.PositiveSmallIntegerField()  # 0 when no HTTP reply came
@@ -157,6 +161,7 @@ class Reading(models.Model):
     """How a call ended: under the frozen parsing rule, or under an amendment's."""
 
     WORKSPACE = "call__run__protocol__study__workspace"
+    INSERT_ONLY = True
 
     call = models.ForeignKey(Call, models.CASCADE, related_name="readings")
     attempt = models.ForeignKey(Attempt, models.CASCADE, null=True, related_name="+")

@@ -1,8 +1,7 @@
-from adjudication.urls import imports, judges, operations, studies
+from adjudication.urls import imports, judges, operations, people, review, runs, studies
 
 urlpatterns = [
-    *studies.urlpatterns,
-    *imports.urlpatterns,
-    *judges.urlpatterns,
-    *operations.urlpatterns,
+    pattern
+    for subject in (studies, imports, review, judges, runs, people, operations)
+    for pattern in subject.urlpatterns
 ]

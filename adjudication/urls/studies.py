@@ -1,32 +1,17 @@
 from django.urls import path
 
 from adjudication.views import (
-    accounts,
     cases,
-    desk,
     drafting,
-    grade_desk,
     jobs,
-    pair_desk,
-    people,
     protocols,
-    runs,
     studies,
-    transition_desk,
     variants,
 )
 
 urlpatterns = [
     path("", studies.home, name="home"),
-    path("login/<str:token>/", accounts.login_link, name="login-link"),
-    path("account/", people.account, name="account"),
-    path("workspaces/<int:pk>/", people.switch, name="switch"),
-    path("people/", people.people, name="people"),
-    path("people/<int:pk>/", people.member, name="member"),
-    path("invitations/<int:pk>/withdraw/", people.withdraw, name="withdraw-invitation"),
-    path("join/<str:token>/", people.invitation, name="invitation"),
     path("jobs/<int:pk>/", jobs.job, name="job"),
-    # Studies and their texts
     path("studies/", studies.studies, name="studies"),
     path("studies/new/", studies.new, name="new-study"),
     path("studies/<int:pk>/", studies.overview, name="study"),
@@ -43,20 +28,6 @@ urlpatterns = [
     path("variants/<int:pk>/retire/", variants.retire, name="retire-variant"),
     path("studies/<int:pk>/draft/", drafting.draft, name="draft"),
     path("studies/<int:pk>/plant/", drafting.plant, name="plant"),
-    # The review desk
-    path("queue/", desk.queues, name="queues"),
-    path("studies/<int:pk>/pairs/next/", desk.next_pair, name="next-pair"),
-    path("pairs/<int:pk>/", pair_desk.pair, name="pair"),
-    path("studies/<int:pk>/transitions/next/", desk.next_transition, name="next-transition"),
-    path("transitions/<int:pk>/", transition_desk.transition, name="transition"),
-    path("studies/<int:pk>/grades/next/", desk.next_grade, name="next-grade"),
-    path("sampled/<int:pk>/", grade_desk.grade, name="grade"),
-    # Protocols and runs
     path("studies/<int:pk>/protocol/", protocols.settings, name="protocol-settings"),
     path("protocols/<int:pk>/", protocols.protocol, name="protocol"),
-    path("studies/<int:pk>/runs/", runs.runs, name="runs"),
-    path("runs/<int:pk>/", runs.run, name="run"),
-    path("runs/<int:pk>/pause/", runs.pause, name="pause-run"),
-    path("runs/<int:pk>/cancel/", runs.cancel, name="cancel-run"),
-    path("runs/<int:pk>/read-again/", runs.reread, name="reread"),
 ]

@@ -1,7 +1,7 @@
-from reports.urls import comparison, monitoring, packs, repairs, results
+from reports.urls import comparison, exports, monitoring, packs, repairs, results
 
 urlpatterns = [
     pattern
-    for subject in (results, packs, comparison, repairs, monitoring)
+    for subject in (results, packs, comparison, exports, repairs, monitoring)
     for pattern in subject.urlpatterns
 ]
