@@ -17,12 +17,62 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="SigningKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="signing_keys",
+                        to="adjudication.workspace",
+                    ),
+                ),
+                ("public_key", models.CharField(max_length=100)),
+                ("encrypted_secret", models.TextField(blank=True)),
+                ("encrypted_salt", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("retired_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("workspace"),
+                        condition=models.Q(("retired_at", None)),
+                        name="one_signing_key_in_use",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Pack",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="packs",
+                        to="adjudication.workspace",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="packs",
+                        to="adjudication.run",
                     ),
                 ),
                 ("uid", models.CharField(max_length=32)),
@@ -50,27 +100,6 @@ class Migration(migrations.Migration):
                     models.CharField(choices=reports.stats.results.Result.choices, max_length=20),
                 ),
                 ("issued_at", models.DateTimeField()),
-                ("unchecked", models.JSONField(default=list)),
-                ("foreign_documents", models.JSONField(default=list)),
-                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "added_by",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="adjudication.member",
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="packs",
-                        to="adjudication.run",
-                    ),
-                ),
                 (
                     "supersedes",
                     models.OneToOneField(
@@ -80,32 +109,29 @@ class Migration(migrations.Migration):
                         to="reports.pack",
                     ),
                 ),
+                ("unchecked", models.JSONField(default=list)),
+                ("foreign_documents", models.JSONField(default=list)),
                 (
-                    "workspace",
+                    "added_by",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="packs",
-                        to="adjudication.workspace",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="StoredReport",
-            fields=[
-                (
-                    "run",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
                         related_name="+",
-                        serialize=False,
-                        to="adjudication.run",
+                        to="adjudication.member",
                     ),
                 ),
-                ("revision", models.CharField(max_length=200)),
-                ("report_json", models.BinaryField()),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("workspace"),
+                        models.F("uid"),
+                        models.F("public_key"),
+                        name="one_copy_of_a_pack",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="PackFile",
@@ -124,74 +150,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="BuyerLink",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("recipient", models.CharField(max_length=200)),
-                ("token_hash", models.CharField(max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField()),
-                ("revoked_at", models.DateTimeField(null=True)),
-                ("last_opened_at", models.DateTimeField(null=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="adjudication.member",
-                    ),
-                ),
-                (
-                    "pack",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links",
-                        to="reports.pack",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="BuyerDecision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "choice",
-                    models.CharField(choices=reports.models.packs.Choice.choices, max_length=20),
-                ),
-                ("reason", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="adjudication.member",
-                    ),
-                ),
-                (
-                    "pack",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="decisions",
-                        to="reports.pack",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="PendingPack",
             fields=[
                 (
@@ -200,9 +158,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("sha256", models.CharField(max_length=64)),
-                ("content", models.BinaryField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
                     models.ForeignKey(
@@ -230,30 +185,9 @@ class Migration(migrations.Migration):
                         to="reports.pack",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="SigningKey",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("public_key", models.CharField(max_length=100)),
-                ("encrypted_secret", models.TextField(blank=True)),
-                ("encrypted_salt", models.TextField()),
+                ("sha256", models.CharField(max_length=64)),
+                ("content", models.BinaryField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("retired_at", models.DateTimeField(null=True)),
-                (
-                    "workspace",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="signing_keys",
-                        to="adjudication.workspace",
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -265,8 +199,15 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "pack",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="withdrawal",
+                        to="reports.pack",
+                    ),
+                ),
                 ("reason", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
                     models.ForeignKey(
@@ -276,31 +217,92 @@ class Migration(migrations.Migration):
                         to="adjudication.member",
                     ),
                 ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BuyerLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
                 (
                     "pack",
-                    models.OneToOneField(
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="withdrawal",
+                        related_name="links",
                         to="reports.pack",
                     ),
                 ),
+                ("recipient", models.CharField(max_length=200)),
+                ("token_hash", models.CharField(max_length=64, unique=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                ("revoked_at", models.DateTimeField(null=True)),
+                ("last_opened_at", models.DateTimeField(null=True)),
             ],
         ),
-        migrations.AddConstraint(
-            model_name="pack",
-            constraint=models.UniqueConstraint(
-                models.F("workspace"),
-                models.F("uid"),
-                models.F("public_key"),
-                name="one_copy_of_a_pack",
-            ),
+        migrations.CreateModel(
+            name="BuyerDecision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pack",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="reports.pack",
+                    ),
+                ),
+                (
+                    "choice",
+                    models.CharField(choices=reports.models.packs.Choice.choices, max_length=20),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="adjudication.member",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
         ),
-        migrations.AddConstraint(
-            model_name="signingkey",
-            constraint=models.UniqueConstraint(
-                models.F("workspace"),
-                condition=models.Q(("retired_at", None)),
-                name="one_signing_key_in_use",
-            ),
+        migrations.CreateModel(
+            name="StoredReport",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="adjudication.run",
+                    ),
+                ),
+                ("revision", models.CharField(max_length=200)),
+                ("report_json", models.BinaryField()),
+            ],
         ),
     ]
