@@ -14,6 +14,7 @@ import adjudication.models.sheets
 import adjudication.models.studies
 import adjudication.models.tokens
 import adjudication.vocabulary
+from adjudication.migrations._operations import CreateModels
 
 
 class Migration(migrations.Migration):
@@ -21,7 +22,7 @@ class Migration(migrations.Migration):
 
     dependencies = []
 
-    operations = [
+    creations = [
         migrations.CreateModel(
             name="User",
             fields=[
@@ -1820,3 +1821,4 @@ class Migration(migrations.Migration):
             ],
         ),
     ]
+    operations = [CreateModels(creations)]

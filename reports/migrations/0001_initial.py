@@ -6,6 +6,7 @@ import adjudication.vocabulary
 import reports.models.packs
 import reports.packs.records
 import reports.stats.results
+from adjudication.migrations._operations import CreateModels
 
 
 class Migration(migrations.Migration):
@@ -15,7 +16,7 @@ class Migration(migrations.Migration):
         ("adjudication", "0001_initial"),
     ]
 
-    operations = [
+    creations = [
         migrations.CreateModel(
             name="SigningKey",
             fields=[
@@ -306,3 +307,4 @@ class Migration(migrations.Migration):
             ],
         ),
     ]
+    operations = [CreateModels(creations)]
