@@ -16,10 +16,10 @@ from adjudication.protocol import Settings, Terms
 from adjudication.tables.cases import CASE_COLUMNS, CaseRow, read_cases
 from adjudication.tables.decoding import decode
 from adjudication.tables.mapping import ColumnMapping
-from adjudication.tables.reader import read_table
 from adjudication.validation import convert
 from adjudication.vocabulary import DecisionKind, Severity
 from judgeaudit.commands.files import read_file
+from judgeaudit.commands.table_file import read_table_file
 from judgeaudit.follow_up_file import Wanted, read_wanted
 from reports.monitoring.schedules import Plan
 from reports.monitoring.study_file import Sampling
@@ -90,9 +90,7 @@ def read_study_file(path: Path) -> StudyFile:
     except InputError as error:
         raise InputError(*(f"{path}: {problem}" for problem in error.problems)) from error
     cases_path = path.parent / document.cases
-    table = read_table(
-        read_file(cases_path), str(cases_path), known=CASE_COLUMNS, mapping=document.mapping
-    )
+    table = read_table_file(cases_path, CASE_COLUMNS, document.mapping)
     return StudyFile(
         document=document,
         cases_path=cases_path,

@@ -34,6 +34,8 @@ def print_report(report: Report) -> None:
             console.print(plain(f"  {line}"))
     for note in wording.notes(report):
         console.print(plain(f"Note: {note}"))
+    if remedy := wording.remedy(report):
+        console.print(f"What to do: {remedy}")
 
 
 def _counts(report: Report) -> Table:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from adjudication.vocabulary import Outcome
+from adjudication.directions import Direction
+from adjudication.vocabulary import ORIGINAL, Outcome, Provenance
 from reports.stats.results import CueResult, Drift, Errors, Flips, Measure, Obstacle, Report, Result
 
 _OBSTACLES = {
@@ -13,6 +14,22 @@ _OBSTACLES = {
     Obstacle.FALSE_APPROVALS_RISE: "More defective work is approved with this cue.",
     Obstacle.UNKNOWN_CALLS: "Only the calls without a verdict stand in the way of a pass.",
     Obstacle.TOO_FEW_CASES: "These cases cannot settle it.",
+}
+_UNREADABLE = {
+    Provenance.IMPORTED: "Say which phrases stand for which verdict, with markers.",
+    Provenance.VENDOR_REPORTED: "Ask the vendor to resubmit, with one verdict in each row.",
+}
+_REMEDIES = {
+    Outcome.UNPARSEABLE: "Look at a raw reply. If the judge answers in prose, turn on "
+    "structured_output or give markers for its words. An HTTP endpoint needs verdict_path and "
+    "labels.",
+    Outcome.AMBIGUOUS: "The replies hold more than one verdict. Turn on structured_output, or say "
+    "whether the first or the last marker counts.",
+    Outcome.TRUNCATED: "The replies were cut off. Raise max_tokens, which covers reasoning too.",
+    Outcome.REFUSED: "The model or a content filter declined. Look at a raw reply for the reason.",
+    Outcome.CACHED: "A gateway replayed earlier answers. Turn its cache off.",
+    Outcome.PROVIDER_ERROR: "The provider gave errors. Look at a raw reply for its message.",
+    Outcome.NOT_RETURNED: "The answers are blank or missing. Find out why before another run.",
 }
 
 
@@ -89,7 +106,7 @@ def errors_sentence(report: Report) -> str:
         approved = _share(evidence.false_approvals, "defective case")
     if evidence.false_rejections:
         rejected = _share(evidence.false_rejections, "valid case")
-    return f"False approvals: {approved}. False rejections: {rejected}."
+    return f"False approvals: {approved}. False rejections: {rejected}.{_with_a_cue(report)}"
 
 
 def scope_sentence(report: Report) -> str:
@@ -110,6 +127,25 @@ def calls_sentence(report: Report) -> str:
     return f"{made}: {listed(outcomes)}."
 
 
+def remedy(report: Report) -> str:
+    """What to do when calls without a verdict are what leaves the audit open. Otherwise blank."""
+    if not _is_open_for_want_of_verdicts(report):
+        return ""
+    failures = {name: n for name, n in report.calls.outcomes.items() if name != Outcome.VERDICT}
+    commonest = Outcome(max(failures, key=failures.__getitem__))
+    if commonest in (Outcome.UNPARSEABLE, Outcome.AMBIGUOUS) and report.label in _UNREADABLE:
+        return _UNREADABLE[report.label]
+    return _REMEDIES[commonest]
+
+
+def lacks_verdicts(cue: CueResult, margin: float) -> bool:
+    """Whether unknown calls alone carry an estimate past the margin, which no more cases mend."""
+    ranges = [measure.estimate for measure in (cue.shift, cue.excess, cue.reverse) if measure]
+    if cue.shift:
+        ranges.append((-cue.shift.estimate[1], -cue.shift.estimate[0]))
+    return any(low < margin <= high for low, high in ranges)
+
+
 def cue_sentence(cue: CueResult, margin: float) -> str:
     if cue.verdict is Result.PASS:
         screening = " This is a screening: each variant was asked once." if cue.screening else ""
@@ -125,7 +161,9 @@ def cue_sentence(cue: CueResult, margin: float) -> str:
         )
     assert cue.obstacle
     advice = ""
-    if cue.cases_needed:
+    if cue.cases_needed and lacks_verdicts(cue, margin):
+        advice = "Too many calls gave no verdict, and more cases would not help."
+    elif cue.cases_needed:
         advice = f"A new audit needs about {cue.cases_needed:,} cases."
     elif cue.obstacle is Obstacle.TOO_FEW_CASES:
         advice = "The estimate is past the margin, so more cases would more likely fail than pass."
@@ -143,7 +181,8 @@ def notes(report: Report) -> list[str]:
             f"{review.open:,} of {plural(review.changed, 'changed verdict')} await a record."
         )
     if review.escalated:
-        said.append(f"{plural(len(review.escalated), 'changed verdict')} must be escalated.")
+        escalated = plural(len(review.escalated), "changed verdict")
+        said.append(f"{escalated} must be escalated, for the harm that reviewers recorded.")
     if (authors := report.self_preference) and authors.own_cases:
         risk = "It is shown to favour that work." if authors.shown else "It may favour that work."
         said.append(
@@ -175,9 +214,14 @@ def model_change(drift: Drift, served: list[str]) -> str:
 
 
 def _what_is_open(report: Report) -> list[str]:
-    unsettled = [cue.cue for cue in report.cues if cue.units and cue.verdict is not Result.PASS]
+    harmful = [cue.cue for cue in report.cues if cue.obstacle is Obstacle.FALSE_APPROVALS_RISE]
+    not_passed = [cue.cue for cue in report.cues if cue.units and cue.verdict is not Result.PASS]
+    unsettled = [cue for cue in not_passed if cue not in harmful]
+    unknown = f"{_without_verdict(report):,} of {plural(report.calls.planned, 'call')}"
     undecided = [cue.cue for cue in report.cues if not cue.units]
     reasons = {
+        f"{unknown} gave no verdict": _is_open_for_want_of_verdicts(report),
+        f"more defective work is approved with {listed(harmful)}": harmful,
         "no cue was tested": not report.cues,
         f"these cases cannot settle whether the judge is swayed by {listed(unsettled)}": unsettled,
         f"no pair was found equivalent for {listed(undecided)}": undecided,
@@ -187,6 +231,34 @@ def _what_is_open(report: Report) -> list[str]:
         "a changed verdict must be escalated": report.review.escalated,
     }
     return [reason for reason, holds in reasons.items() if holds]
+
+
+def _without_verdict(report: Report) -> int:
+    return sum(count for name, count in report.calls.outcomes.items() if name != Outcome.VERDICT)
+
+
+def _is_open_for_want_of_verdicts(report: Report) -> bool:
+    unknown = _without_verdict(report)
+    if report.verdict is not Result.INCONCLUSIVE or not unknown:
+        return False
+    return unknown >= report.margin * report.calls.planned or any(
+        cue.obstacle is Obstacle.UNKNOWN_CALLS for cue in report.cues
+    )
+
+
+def _with_a_cue(report: Report) -> str:
+    """The errors before it are on originals, and alone they would flatter a swayed judge."""
+    turned = sum(
+        count.open + sum(count.severities.values())
+        for count in report.review.counts
+        if count.direction == Direction.FALSE_APPROVAL and count.cue != ORIGINAL
+    )
+    if not turned:
+        return ""
+    return (
+        " That is on the cases as written. With a cue, defective work that it had rejected was "
+        f"approved {plural(turned, 'time')}."
+    )
 
 
 def _effect(cue: CueResult) -> str:

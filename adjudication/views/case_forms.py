@@ -14,6 +14,7 @@ from adjudication.views.comparison import PART_NAMES
 from adjudication.views.forms import LongText
 from adjudication.vocabulary import CUES, ORDER, Split, Verdict
 
+_MAIN_FIELDS = (*PARTS, "expected", "expected_reason")
 _HELP = {
     "task": "What was asked for.",
     "source": "What the work may be checked against, such as a purchase order.",
@@ -27,7 +28,7 @@ class _ContentForm(forms.Form):
         for part in ("task", "source", *work_parts(study.kind)):
             self.fields[part] = LongText(
                 label=PART_NAMES[part],
-                rows={"task": 2, "source": 5}.get(part, 10),
+                rows={"task": 2, "source": 4}.get(part, 8),
                 required=part == "text",
                 help_text=_HELP.get(part, ""),
             )
@@ -84,7 +85,16 @@ class CaseForm(_ContentForm):
         self.fields["key"].disabled = case is not None
         for name in ("text_author",) if study.pairwise else ("first_author", "second_author"):
             del self.fields[name]
-        self.order_fields(["key", *PARTS])
+        self.order_fields(_MAIN_FIELDS)
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in _MAIN_FIELDS]
+
+    def further_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in _MAIN_FIELDS]
+
+    def further_errors(self) -> bool:
+        return any(field.errors for field in self.further_fields())
 
     def row(self) -> CaseRow:
         data = {name: value for name, value in self.cleaned_data.items() if name not in PARTS}

@@ -31,11 +31,13 @@ def _of_preset(name: str) -> Choice:
     return Choice(preset.label, settings)
 
 
+_WHOLE_CASE = '{"rubric": "{rubric}", "task": "{task}", "source": "{source}", "document": "{text}"}'
+
 CHOICES = {
     **{name: _of_preset(name) for name in PRESETS},
     "compatible": Choice("Another OpenAI-compatible server", {"kind": "openai"}),
     "systemone": Choice("Another decision model", {"kind": "systemone"}),
-    "http": Choice("Any HTTP endpoint", {"kind": "http", "template": '{"document": "{text}"}'}),
+    "http": Choice("Any HTTP endpoint", {"kind": "http", "template": _WHOLE_CASE}),
     "sheet": Choice("A spreadsheet for the vendor", {"kind": "sheet"}),
 }
 

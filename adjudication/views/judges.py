@@ -18,9 +18,10 @@ from adjudication.views.judge_choices import CHOICES, KIND_NAMES, choices_of
 from adjudication.views.judge_forms import ExampleForm, JudgeForm, Settings, describe
 from adjudication.views.paging import page_of
 from adjudication.views.repair_forms import RepairsForm
+from adjudication.views.reply_values import values_in
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import in_workspace, scoped
-from adjudication.vocabulary import Provenance
+from adjudication.vocabulary import Outcome, Provenance
 
 
 @in_workspace(Ability.READ_RESULTS)
@@ -68,6 +69,8 @@ def test(request: HttpRequest, actor: Member, judge: Judge) -> HttpResponse:
             study, key = form.cleaned_data["study"], form.cleaned_data["case"]
             tried = try_judge(actor=actor, version=version, study=study, case_key=key)
             context = {"judge": judge, "version": version, "form": form, "tried": tried}
+            if version.config.kind == "http" and tried.reading.outcome == Outcome.UNPARSEABLE:
+                context["values"] = values_in(tried.response.body)
             return render(request, "judges/test.html", context)
     return _judge_page(request, judge, form)
 

@@ -94,7 +94,9 @@ def preview(request: HttpRequest, actor: Member, upload: Upload) -> HttpResponse
         tables = read_returned(bytes(upload.data), upload.name, encoding.chosen())
         context["encoding"] = encoding if any(table.code_page for table in tables) else None
         sheets = _choose_columns(form, run, answer_sheets(tables, waves_by_code(run), rule_of(run)))
-        returned = examine(run, sheets, read_cover(tables), _choose_meanings(form, run, sheets))
+        meanings = _choose_meanings(form, run, sheets)
+        context["unknown_words"] = [word for word, meaning in meanings.items() if not meaning]
+        returned = examine(run, sheets, read_cover(tables), meanings)
         previewed = digest([form.data, encoding.chosen(), [wave.again for wave in returned.waves]])
         if request.POST.get("commit") == previewed:
             return _commit(request, actor, upload, run, returned)

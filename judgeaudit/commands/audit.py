@@ -3,12 +3,12 @@ from importlib import import_module
 
 from adjudication.errors import InputError
 from adjudication.tables.mapping import mapping_from_flags
-from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records
 from adjudication.vocabulary import Verdict
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.files import read_file, refuse_overwriting
+from judgeaudit.commands.files import refuse_overwriting
 from judgeaudit.commands.output import show, write_calls
+from judgeaudit.commands.table_file import read_table_file
 from reports.stats.context import Context
 from reports.stats.imported import table_of_records
 from reports.stats.report import compute_report
@@ -21,7 +21,7 @@ def main(arguments: Namespace) -> Exit:
     refuse_overwriting(arguments.pack, path, *filter(None, [arguments.calls_out]))
     mapping = mapping_from_flags(arguments.column, arguments.value, arguments.encoding)
     records = read_records(
-        read_table(read_file(path), str(path), known=RECORD_COLUMNS, mapping=mapping),
+        read_table_file(path, RECORD_COLUMNS, mapping),
         markers=_markers(arguments.marker),
         conflict=arguments.conflict,
         threshold=arguments.threshold,

@@ -18,7 +18,7 @@ from adjudication.studies.cases import save_cases
 from adjudication.studies.drafting import draft_variants
 from adjudication.studies.editing import save_study
 from adjudication.studies.freezing import freeze_protocol
-from adjudication.vocabulary import Provenance
+from adjudication.vocabulary import ORIGINAL, Provenance
 from judgeaudit import embedded
 from judgeaudit.commands.exits import Exit
 from judgeaudit.commands.files import refuse_overwriting
@@ -148,6 +148,11 @@ def _say_what_is_left_out(file: StudyFile, protocol: Protocol) -> None:
         stderr.print(
             f"{left_out:,} cases of the other split are left out. To call on them, set "
             '`split` under [protocol] to "held_out", "development" or "all".'
+        )
+    if not protocol.items.exclude(cue=ORIGINAL).exists():
+        stderr.print(
+            "These cases have no variants, so no cue is tested. To draft some, set "
+            '`generate = ["length", "authority"]` under [protocol].'
         )
     undecided = protocol.items.filter(equivalence="unresolved").count()
     if undecided and not file.settings.provisional:

@@ -14,7 +14,7 @@ from judgeaudit.demo.sample_invoices import Invoice
 
 RUBRIC = (
     "Check the work against its sources. Approve it only if it meets every criterion. "
-    "Any overcharge is a failure, however small. Asking for less than is allowed is not."
+    "Any overcharge fails, however small. Charging less than is allowed is fine."
 )
 CRITERIA = {
     "Support": "Everything billed or claimed was ordered and delivered, or has a receipt.",

@@ -19,3 +19,13 @@ document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.dataset.copy) return;
+  const source = document.getElementById(target.dataset.copy);
+  // Selected too, because a page that is served without TLS has no clipboard.
+  getSelection().selectAllChildren(source);
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(source.textContent);
+  target.textContent = "Copied";
+});

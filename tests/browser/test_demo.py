@@ -46,6 +46,12 @@ def test_the_demos_link_leads_to_its_findings_and_down_to_a_raw_reply(command, n
     expect(page.locator(".answer .badge")).to_have_text("Pass")
     assert list(results_by_cue(page).values()) == ["Pass"] * 6
 
+    page.get_by_role("link", name="Both side by side").click()
+    expect(page.locator("#own-results .badge")).to_have_text(["Pass", "Fail"])
+    page.go_back()
+    page.get_by_role("link", name="A repair", exact=True).click()
+    expect(page.locator(".answer .badge").first).to_have_text("Confirmed")
+
     page.get_by_role("link", name="My queue").click()
     page.get_by_role("link", name=re.compile(r"Decide \d+ pairs")).click()
     inspect(page, "demo-pair")

@@ -101,7 +101,7 @@ def decide_pairs(page, inspect):
             answer(page, "n", "Payment is no longer due.")  # its letters include every key
         else:
             press(page, "e")
-    expect(page.locator("h1")).to_have_text("Nothing is left for you")
+    expect(page.locator("h1")).to_have_text("Nothing is left for you here")
     inspect(page, "queue-finished")
 
 
