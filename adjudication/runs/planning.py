@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from django.db.models import Count
 from more_itertools import chunked
 
+from adjudication.bulk import insert
 from adjudication.errors import InputError
 from adjudication.judges.trials import Part
 from adjudication.models import Call, Item, Protocol, Request, Run, Trial
@@ -51,22 +52,14 @@ def store_calls(
         shown = [(item, part) for item in batch for part in parts]
         ids = _store_requests(workspace_id, [request(*each) for each in shown])
         requests = {(item.pk, part): pk for (item, part), pk in zip(shown, ids, strict=True)}
-        trials = Trial.objects.bulk_create(
-            Trial(run_id=run.pk, item_id=item.pk, number=number)
-            for item in batch
-            for number in range(1, counts[item.pk] + 1)
-        )
-        Call.objects.bulk_create(
-            Call(
-                run_id=run.pk,
-                position=positions.pop(),
-                trial_id=trial.pk,
-                request_id=requests[trial.item_id, part],
-                **part._asdict(),
-            )
-            for trial in trials
+        trials = [(item.pk, n) for item in batch for n in range(1, counts[item.pk] + 1)]
+        trial_ids = insert(Trial, ["item_id", "number"], trials, run_id=run.pk)
+        calls = (
+            (positions.pop(), trial_id, requests[item_id, part], *part)
+            for trial_id, (item_id, _) in zip(trial_ids, trials, strict=True)
             for part in parts
         )
+        insert(Call, ["position", "trial_id", "request_id", *Part._fields], calls, run_id=run.pk)
     return total
 
 
