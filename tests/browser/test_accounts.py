@@ -7,7 +7,7 @@ from adjudication import heartbeats
 from adjudication.models import Role, Workspace
 from adjudication.people.accounts import create_workspace_for
 from adjudication.people.members import invite
-from judgeaudit.sign_on_settings import sign_on_settings
+from judgeaudit.settings.sign_on import sign_on_settings
 from tests.cast import PASSWORD, audit, invoice_study
 from tests.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
 from tests.two_factor import code_for

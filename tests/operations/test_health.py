@@ -100,7 +100,7 @@ def test_the_deployment_check_is_clean(command):
 
 def test_every_setting_is_documented():
     root = Path(__file__).parents[2]
-    source = "".join(path.read_text() for path in root.glob("judgeaudit/*settings.py"))
+    source = "".join(path.read_text() for path in root.glob("judgeaudit/settings/*.py"))
     read = set(re.findall(r'\.(?:str|int|float|bool|list)\("([A-Z_]+)"', source))
     assert len(read) > 15
     assert read - set(re.findall(r"`([A-Z_]+)`", (root / "docs/settings.md").read_text())) == set()

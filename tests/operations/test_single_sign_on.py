@@ -7,7 +7,7 @@ from environ import Env
 
 from adjudication.models import Role, User
 from adjudication.people.members import invite
-from judgeaudit.sign_on_settings import sign_on_settings
+from judgeaudit.settings.sign_on import sign_on_settings
 from tests.cast import PASSWORD
 from tests.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
 from tests.two_factor import turn_on_two_factor, who

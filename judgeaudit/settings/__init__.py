@@ -8,15 +8,15 @@ import django_stubs_ext
 import environ
 
 from adjudication.broker import SWEEP_SECONDS
-from judgeaudit.api_settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 from judgeaudit.home import generated_key, home_folder, private_file
 from judgeaudit.logs import OURS
-from judgeaudit.sign_on_settings import sign_on_settings
+from judgeaudit.settings.api import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
+from judgeaudit.settings.sign_on import sign_on_settings
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 HOME = home_folder()
 
 SECRET_KEY = env.str("SECRET_KEY", "") or generated_key("secret.key", size=48)
