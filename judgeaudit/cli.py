@@ -1,5 +1,7 @@
 """The `judgeaudit` command. It loads only what the chosen command needs."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -13,6 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "judgeaudit.settings")
 
 
 def main() -> None:
+    _tune_interpreter()
     words = sys.argv[1:] or ["--help"]
     if words[0] not in COMMANDS and not words[0].startswith("-"):
         return import_module("django.core.management").execute_from_command_line()
@@ -24,6 +27,14 @@ def main() -> None:
         sys.exit(Exit.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)
+
+
+def _tune_interpreter() -> None:
+    # Imports and tables make many objects and few cycles, so the collector mostly looks in vain.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # Our matrices are small, and more threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _run(arguments: Namespace) -> Exit:
