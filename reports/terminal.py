@@ -19,7 +19,7 @@ def print_report(report: Report) -> None:
     console.print(Text.assemble(_result(report.verdict), " ", plain(wording.headline(report))))
     for sentence in (wording.errors_sentence, wording.scope_sentence, wording.calls_sentence):
         console.print(plain(sentence(report)))
-    if report.cues:
+    if any(cue.units or cue.provisional for cue in report.cues):
         for table in (_counts(report), _measures(report)):
             console.print()
             console.print(table, soft_wrap=False)

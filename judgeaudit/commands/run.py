@@ -84,10 +84,11 @@ def main(arguments: Namespace) -> Exit:
 def follow(run: Run) -> None:
     """Shows progress until the run is no longer running and its worker has let go of it."""
     columns = [BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()]
-    with Progress(*columns, TextColumn("{task.description}", markup=False), console=stderr) as bar:
+    message = TextColumn("{task.description}", markup=False)
+    with Progress(*columns, message, console=stderr, refresh_per_second=4) as bar:
         task = bar.add_task("", total=run.calls_planned)
         while run.state == RunState.RUNNING:
-            time.sleep(0.05)
+            time.sleep(0.2)
             run.refresh_from_db(fields=["state", "message", "calls_done", "ended_at"])
             waiting = run.message[:60] if run.state == RunState.RUNNING else ""
             bar.update(task, completed=run.calls_done, description=waiting)

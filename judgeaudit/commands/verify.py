@@ -56,4 +56,6 @@ def _print(found: Verification) -> None:
         "Could not be checked:",
         *(f"  {sentence}" for sentence in found.unchecked),
     ]
+    if found.foreign_documents:
+        lines += ["", "--documents FOLDER writes fresh copies from the records."]
     print(*map(plain, lines), sep="\n")
