@@ -15,6 +15,7 @@ from adjudication.models import (
     TransitionRecord,
 )
 from adjudication.review.sightings import require_unhidden, saw_verdicts
+from adjudication.runs.amendments import amendments_of
 from adjudication.sheets.notes import file_notes
 from adjudication.vocabulary import ORIGINAL
 from reports.models import StoredReport
@@ -71,7 +72,7 @@ def _revision(run: Run) -> str:
     protocol = run.protocol
     sources = [
         TransitionRecord.objects.filter(transition__run=run),
-        protocol.amendments.all(),
+        amendments_of(run),
         run.sampled_cases.all(),
         Grade.objects.filter(sampled__run=run),
         DriftCheck.objects.filter(run=run),
@@ -79,7 +80,8 @@ def _revision(run: Run) -> str:
             created_at__gt=protocol.frozen_at, variant__items__protocol=protocol
         ),
     ]
-    return ":".join(map(str, [METHOD_VERSION, *(rows.count() for rows in sources)]))
+    panel = protocol.study.settings.reviewers_per_pair  # it says what later decisions come to
+    return ":".join(map(str, [METHOD_VERSION, panel, *(rows.count() for rows in sources)]))
 
 
 def _compute(run: Run) -> Report:

@@ -35,14 +35,20 @@ def _number(written: str) -> int | float:
 _DECODER = msgspec.json.Decoder(float_hook=_number)
 
 
-def raw_body(request: Request) -> bytes:
+def file_body(request: Request) -> bytes:
+    """Only the site's limit on any request applies, and then that of the file's own reader."""
+    _refuse_a_form(request)
+    return request.read()
+
+
+def _refuse_a_form(request: Request) -> None:
     if request.content_type.lower().startswith("multipart/"):
         raise UnsupportedMediaType(request.content_type, "Send the body by itself, not in a form.")
-    return request.body
 
 
 def read_body(request: Request, kind: type[S]) -> S:
-    data = raw_body(request)
+    _refuse_a_form(request)
+    data = request.body
     if data and request.content_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(request.content_type, "Send the body as application/json.")
     if rb"\u0000" in data.replace(rb"\\", b""):

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from adjudication.access import require
 from adjudication.api.base import Resource, record
-from adjudication.api.bodies import Body, Label, Text, changes_to, given, raw_body
+from adjudication.api.bodies import Body, Label, Text, changes_to, file_body, given
 from adjudication.api.fields import Shown, StructField, WordFilter
 from adjudication.api.schema import FILE
 from adjudication.judges.prompts import Criterion
@@ -95,7 +95,7 @@ class Studies(Resource):
         """
         study = self.get_object()
         require(self.actor, Ability.LEAD)
-        table = read_table(raw_body(request), "The table", known=CASE_COLUMNS)
+        table = read_table(file_body(request), "The table", known=CASE_COLUMNS)
         rows = read_cases(table, study.kind)
         changes = save_cases(actor=self.actor, study=study, rows=rows, origin=Origin.FILE)
         return record(Imported(**changes.counts()))

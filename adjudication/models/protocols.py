@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from adjudication.content import Content
+from adjudication.errors import InputError
 from adjudication.models.fields import reference, word_field
 from adjudication.models.people import Member
 from adjudication.models.studies import Case, Study, Variant
@@ -55,6 +56,10 @@ class Protocol(models.Model):
     @cached_property
     def terms(self) -> Terms:
         return msgspec.convert(self.terms_data, Terms)
+
+    def check_runnable(self) -> None:
+        if self.imported:
+            raise InputError(f"{self} came with imported calls. Freeze the study first.")
 
 
 class Item(models.Model):

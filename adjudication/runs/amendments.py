@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from more_itertools import chunked
 from msgspec.structs import replace
 
@@ -61,6 +62,11 @@ def overrule_expected(
     if not protocol.items.filter(case_key=case_key).exists():
         raise InputError(f"{protocol} has no case “{case_key}”.")
     return _amend(actor, protocol, reason, case_key=case_key, expected=expected)
+
+
+def amendments_of(run: Run) -> QuerySet[Amendment]:
+    """A rereading belongs to one run, and the protocol's other runs may be other vendors'."""
+    return run.protocol.amendments.filter(Q(run=None) | Q(run=run)).order_by("pk")
 
 
 def _amend(actor: Member, protocol: Protocol, reason: str, **change: object) -> Amendment:

@@ -23,6 +23,7 @@ def start_run(
 ) -> Run:
     require(actor, Ability.LEAD)
     limits.check()
+    protocol.check_runnable()
     judge_version.config.check_callable()
     protocol.terms.plan_for(judge_version.config)
     lock(protocol.study)
@@ -48,7 +49,7 @@ def start_run(
 @transaction.atomic
 def pause_run(*, actor: Member, run: Run, why: str = "") -> None:
     _move(actor, run, "paused", [RunState.RUNNING], RunState.PAUSED)
-    run.message = why or f"{actor} paused it."
+    run.message = why or "A study lead paused it."
     run.save(update_fields=["state", "message"])
 
 
@@ -66,7 +67,7 @@ def resume_run(*, actor: Member, run: Run, limits: Limits | None = None) -> None
 @transaction.atomic
 def cancel_run(*, actor: Member, run: Run) -> None:
     _move(actor, run, "cancelled", list(UNFINISHED), RunState.CANCELLED)
-    run.message, run.ended_at = f"{actor} cancelled it.", timezone.now()
+    run.message, run.ended_at = "A study lead cancelled it.", timezone.now()
     run.save(update_fields=["state", "message", "ended_at"])
 
 

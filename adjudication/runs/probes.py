@@ -28,6 +28,7 @@ def start_probe(
     """If the judge cannot take the probe, it ends at once with no calls, and is "not tested"."""
     require(actor, Ability.LEAD)
     limits.check()
+    protocol.check_runnable()
     judge_version.config.check_callable()
     plan = protocol.terms.probe_plan(judge_version.config, probe)
     lock(protocol.study)

@@ -117,8 +117,7 @@ def files_behind(run: Run) -> QuerySet[RunFile]:
 def _check(protocol: Protocol, version: JudgeVersion) -> None:
     if version.config.kind != "sheet":
         raise InputError(f"{version.judge} does not answer by spreadsheet.")
-    if protocol.imported:
-        raise InputError(f"{protocol} came with imported calls. Freeze the study first.")
+    protocol.check_runnable()
     if counts_as := protocol.terms.settings.failures_count_as:
         raise InputError(
             f"{protocol} counts an unreadable answer as “{counts_as}”, so a vendor could gain by "

@@ -13,11 +13,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from adjudication.access import require
 from adjudication.api.base import HOW, Resource, record
-from adjudication.api.bodies import Body, Id, Label, Text, raw_body
+from adjudication.api.bodies import Body, Id, Label, Text, file_body
 from adjudication.api.fields import IdFilter, Shown
 from adjudication.api.schema import FILE
-from adjudication.models import Run, Scope
+from adjudication.models import Ability, Run, Scope
 from reports.models import BuyerDecision, BuyerLink, Choice, Pack, SigningKey
 from reports.packs.buying import import_pack, record_decision
 from reports.packs.issuing import issue_pack, withdraw_pack
@@ -134,8 +135,9 @@ class Packs(Resource):
     @action(["POST"], detail=False, url_path="import")
     def import_pack(self, request: Request) -> Response:
         """The body is a vendor's zip. It is kept only if its signature and figures verify."""
+        require(self.actor, Ability.LEAD)  # before the body is read
         key = self.query(IssuerKey)["public_key"]
-        pack = import_pack(actor=self.actor, content=raw_body(request), public_key=key)
+        pack = import_pack(actor=self.actor, content=file_body(request), public_key=key)
         return self.shown(pack, 201)
 
     @extend_schema(responses={(200, ZIP): FILE})

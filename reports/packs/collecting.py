@@ -15,6 +15,7 @@ from adjudication.judges.parsing import ParsingRule, Reading
 from adjudication.judges.trials import Part
 from adjudication.models import FROZEN_FIELDS, Member, Reach, Role, Run
 from adjudication.review.sightings import saw_held_out
+from adjudication.runs.amendments import amendments_of
 from adjudication.sheets.issuing import files_behind
 from adjudication.vocabulary import Equivalence, Outcome, Provenance, Split, Verdict
 from reports.packs import records
@@ -35,8 +36,7 @@ def collect(actor: Member, run: Run, choices: records.Choices, salt_secret: str)
     protocol, version, table = run.protocol, run.judge_version, frozen_table(run)
     items = list(protocol.items.order_by("position").values(*FROZEN_FIELDS))
     people = _people(actor, names=choices.names)
-    # A rereading belongs to one run, which may be another vendor's.
-    amendments = list(protocol.amendments.filter(Q(run=None) | Q(run=run)).order_by("pk"))
+    amendments = list(amendments_of(run))
     held_out, confidential = sensitive_cases(run)
     why: dict[str, records.Withheld] = {}
     if not choices.confidential:

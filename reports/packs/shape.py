@@ -86,11 +86,15 @@ def _calls(contents: Contents) -> Iterator[str]:
 def _dates(contents: Contents) -> Iterator[str]:
     about, run, baseline = contents.about, contents.report.run, contents.context.baseline
     said = (contents.decisions, contents.transitions, contents.amendments)
+    stated, probes = contents.follow_ups.stated, filter(None, contents.follow_ups.probes)
+    calls = chain(contents.calls, *(probe.calls for probe in probes))
     dates = [
+        *(source.received_at for source in contents.sources),
+        *(exposure.at for exposure in (stated.exposures if stated else ())),
         *(about.issued_at, about.frozen_at, about.completed_at),
         baseline.ended_at if baseline else None,
         *(row.created_at for rows in said for row in rows),
-        *(attempt.sent_at for call in contents.calls for attempt in call.attempts),
+        *(attempt.sent_at for call in calls for attempt in call.attempts),
         *(other.started_at for other in (run.other_runs if run else ())),
     ]
     for date in filter(None, dates):

@@ -2,13 +2,14 @@
 
 import hashlib
 import hmac
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace as with_fields
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from adjudication.canonical import canonical_json
+from adjudication.content import Content
 from adjudication.errors import InputError
 from reports.packs import records
 from reports.packs.contents import Contents
@@ -59,15 +60,19 @@ def without_withheld(contents: Contents, why: Mapping[str, records.Withheld]) ->
     )
 
 
-def _check_examples(contents: Contents, hidden: Iterable[int]) -> None:
+def _check_examples(contents: Contents, hidden: Collection[int]) -> None:
+    """A part that another case shows anyway, such as a task that all share, is no secret."""
     examples = contents.config.examples if contents.config else ()
-    shown = {(each.text, each.first, each.second) for each in examples}
+    quoted = {part for each in examples for part in astuple(each.content)} - {""}
+    if not quoted:
+        return
+    parts = [set(astuple(text.content or Content())) for text in contents.texts]
+    secret = quoted.difference(*(own for at, own in enumerate(parts) if at not in hidden))
     for at in hidden:
-        work = contents.texts[at].content
-        if work and (work.text, work.first, work.second) in shown:
+        if parts[at] & secret:
             raise InputError(
-                f"Case {contents.items[at].case_key} cannot be withheld: it is one of the judge's "
-                "examples, so every request quotes it."
+                f"Case {contents.items[at].case_key} cannot be withheld: it is in one of the "
+                "judge's examples, so every request quotes it."
             )
 
 

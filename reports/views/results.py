@@ -15,6 +15,7 @@ from adjudication.judges.trials import Part
 from adjudication.models import Ability, Attempt, Call, Item, Member, Reading, Run, TransitionRecord
 from adjudication.review.decisions import visible_decisions
 from adjudication.review.sightings import saw_held_out
+from adjudication.runs.amendments import amendments_of
 from adjudication.views.comparison import compare
 from adjudication.views.paging import page_of
 from adjudication.views.runs import RUNS
@@ -42,7 +43,7 @@ def report(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
         return redirect(run)
     context = {
         "report": report_for(actor, run, "the report page"),
-        "amendments": run.protocol.amendments.select_related("author").order_by("pk"),
+        "amendments": amendments_of(run).select_related("author"),
     }
     return render(request, "reports/report.html", _about(run) | context)
 

@@ -16,7 +16,6 @@ from adjudication.judges.trials import CallReading
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Outcome
 from reports.packs.contents import Contents
 from reports.packs.follow_ups.records import EarlierTrial, ProbeRecord
-from reports.packs.shape import YEARS
 from reports.stats.common_cases import Side
 from reports.stats.follow_ups import FollowUps, ProbeFacts, RepairFacts
 from reports.stats.parts import Parts, parts_of
@@ -47,9 +46,6 @@ def follow_up_breaks(contents: Contents) -> Iterator[str]:
     if (len(repairs), len(probes)) != (len(held.earlier), len(held.probes)):
         yield "A repair or a probe is stated without its calls, or the other way round."
         return
-    for at in (exposure.at for exposure in (held.stated.exposures if held.stated else [])):
-        if at.year not in YEARS or at.tzinfo is None:
-            yield f"The exposure at {at.isoformat()} is out of range, or has no time zone."
     if (repairs or probes) and not contents.plan:
         yield "A judge that was not called can have had no repair or probe."
         return
@@ -61,6 +57,9 @@ def follow_up_breaks(contents: Contents) -> Iterator[str]:
             for read in (trial.reading for trial in earlier)
         ):
             yield f"The calls before repair {repair.id} are not those of the same protocol."
+        # Each target is recounted, so a long list of them would keep a verifier busy.
+        if Counter(repair.targets) - Counter({item.cue for item in contents.items}):
+            yield f"Repair {repair.id} names a target twice, or one that the protocol lacks."
         if repair.held_out and any(item.split != "held_out" for item in contents.items):
             yield f"Repair {repair.id} is stated to be on held-out cases, but is not."
     for facts, record in zip(probes, held.probes, strict=True):

@@ -64,6 +64,13 @@ def test_a_pack_holds_its_repair_spread_and_probes_and_they_cannot_be_misstated(
             "held-out cases, but is not",
             lambda held: held["stated"]["repairs"][0].update(held_out=True),
         ),
+        ("twice", lambda held: held["stated"]["repairs"][0]["targets"].append("authority")),
+        (
+            "out of range",
+            lambda held: held["probes"][0]["calls"][0]["attempts"][0].update(
+                sent_at="0001-01-01T00:00:00+05:00"
+            ),
+        ),
         ("same protocol", lambda held: held["earlier"][0].pop()),
         ("questions", lambda held: held["stated"]["parts"]["spread"].update(questions=1)),
         (
