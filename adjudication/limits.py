@@ -1,4 +1,4 @@
-"""How fast a run may go and how much it may spend."""
+"""How fast a run may go, and how much it may ask and spend."""
 
 from typing import Annotated
 
@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from adjudication.errors import InputError
 
+MAX_CALLS_PER_ITEM = 100
 MAX_CONCURRENCY = 1024
 
 Count = Annotated[int, Meta(ge=1)]

@@ -14,9 +14,9 @@ from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
 from adjudication.judges.probes import Probe, ProbePlan
 from adjudication.judges.prompts import Criterion, Question
 from adjudication.judges.trials import TrialPlan
+from adjudication.limits import MAX_CALLS_PER_ITEM
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Equivalence, Severity, Split, Verdict
 
-MAX_CALLS_PER_ITEM = 100
 MAX_REVIEWERS_PER_PAIR = 5
 
 CallCount = Annotated[int, Meta(ge=1, le=MAX_CALLS_PER_ITEM)]

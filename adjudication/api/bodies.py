@@ -10,6 +10,7 @@ from rest_framework.request import Request
 
 from adjudication.errors import InputError
 from adjudication.tables.limits import MAX_CELL_CHARACTERS, MAX_ID_CHARACTERS
+from adjudication.validation import cause_of
 
 S = TypeVar("S", bound=Struct)
 
@@ -56,7 +57,7 @@ def read_body(request: Request, kind: type[S]) -> S:
     try:
         return msgspec.convert(_DECODER.decode(data or b"{}"), kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ParseError(f"{str(error).replace('`$.', '`')}.") from error
+        raise ParseError(f"{cause_of(error)}.") from error
     except RecursionError as error:
         raise ParseError("The body is nested too deeply.") from error
 

@@ -14,6 +14,7 @@ from adjudication.judges.placeholders import NAMES, names_in
 from adjudication.judges.presets import PRESETS, Kind, Preset, TokenField
 from adjudication.judges.prompts import DEFAULT_SCALE
 from adjudication.judges.repairs import REPAIR_SETTINGS, Repairs, repair_problems
+from adjudication.validation import cause_of
 from adjudication.vocabulary import DecisionKind, Verdict
 
 MAX_FAMILY = 100
@@ -77,7 +78,7 @@ def load_config(settings: Mapping[str, object]) -> JudgeConfig:
     try:
         return msgspec.convert(settings, JudgeConfig)
     except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`")
+        cause = cause_of(error)
         raise InputError(f"The judge's settings cannot be used: {cause}.") from error
 
 

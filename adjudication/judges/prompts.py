@@ -12,7 +12,6 @@ from adjudication.judges.placeholders import fill, names_in
 from adjudication.judges.storable import storable
 from adjudication.vocabulary import DecisionKind
 
-PROMPT_VERSION = 1
 DEFAULT_SCALE = (0.0, 10.0)  # where scores are asked for in a study that has no scale
 TWO_SCORES = ("first_score", "second_score")
 

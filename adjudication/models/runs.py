@@ -135,10 +135,6 @@ class Call(models.Model):
     def part(self) -> Part:
         return Part(*(getattr(self, name) for name in Part._fields))
 
-    @property
-    def part_label(self) -> str:
-        return self.part.label
-
 
 class Attempt(models.Model):
     WORKSPACE = "call__run__protocol__study__workspace"

@@ -11,4 +11,7 @@ def tab(context: template.Context, label: str, route: str, *ids: int) -> SafeStr
     """A link in a menu, which is marked while its page is open."""
     url, request = reverse(route, args=ids), context.get("request")
     current = "page" if request and request.path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+    within = "within" if request and request.path.startswith(url) else ""
+    return format_html(
+        '<a href="{}" class="{}" aria-current="{}">{}</a>', url, within, current, label
+    )

@@ -13,13 +13,13 @@ from reports.wording import fraction, listed, plural
 
 _HARMS = {
     "false_approvals": "it misses defects that the old version caught",
-    "false_rejections": "it rejects sound work that the old version approved",
+    "false_rejections": "it rejects valid work that the old version approved",
     "wrong_choices": "it picks the wrong piece where the old version picked the right one",
     "accuracy": "its accuracy is below the floor",
 }
 _EXCHANGES = {
     "false_approvals": ("defective case", "caught", "misses", "catches"),
-    "false_rejections": ("sound case", "approved", "no longer approves", "approves"),
+    "false_rejections": ("valid case", "approved", "no longer approves", "approves"),
     "wrong_choices": ("choice", "got right", "gets wrong", "gets right"),
 }
 _CONDITIONS = {

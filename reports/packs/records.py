@@ -9,7 +9,8 @@ from adjudication.content import Content
 from adjudication.judges.exchange import Response
 from adjudication.judges.parsing import ParsingRule, Reading
 from adjudication.judges.trials import Part
-from adjudication.protocol import MAX_CALLS_PER_ITEM, Terms
+from adjudication.limits import MAX_CALLS_PER_ITEM
+from adjudication.protocol import Terms
 from adjudication.vocabulary import Equivalence, Provenance, Severity, Word
 
 FORMAT = 1

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,6 +12,7 @@ from adjudication.access import owned
 from adjudication.api.bodies import Id
 from adjudication.errors import InputError
 from adjudication.models import Ability, Member, Run, RunState
+from adjudication.validation import convert
 from adjudication.views.forms import errors_onto
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import in_workspace
@@ -118,10 +118,7 @@ def _chosen(request: HttpRequest, actor: Member) -> tuple[list[Result], list[str
 
 
 def _read(query: dict[str, Any], kind: type[Struct]) -> Any:
-    try:
-        return msgspec.convert(query, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"This link names no comparison: {error}.") from error
+    return convert(query, kind, "This link names no comparison", strict=False)
 
 
 def _cues_of_all(sides: list[Side]) -> list[str]:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from msgspec.structs import replace
 
-from adjudication.errors import InputError
 from adjudication.models import Member
+from adjudication.validation import convert
 from adjudication.views.scoping import in_workspace
 from reports.charts.plot import Plot
 from reports.stats.lab import Experiment, Setup, expected, experiment
@@ -35,17 +34,11 @@ SLIDERS = [
 ]
 
 
-def setup_from(query: dict[str, Any]) -> Setup:
-    try:
-        return msgspec.convert(query, Setup, strict=False)
-    except msgspec.ValidationError as error:
-        cause = str(error).replace("`$.", "`")
-        raise InputError(f"The simulated judge cannot be set that way: {cause}.") from error
-
-
 @in_workspace()
 def lab(request: HttpRequest, actor: Member) -> HttpResponse:
-    setup = setup_from(request.GET.dict())
+    setup = convert(
+        request.GET.dict(), Setup, "The simulated judge cannot be set that way", strict=False
+    )
     result = experiment(setup)
     context = {
         "setup": setup,

@@ -2,13 +2,11 @@
 
 from typing import Any, NamedTuple
 
-import msgspec
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from adjudication.errors import InputError
 from adjudication.judges import parsing
 from adjudication.judges.orders import candidate
 from adjudication.judges.trials import Part
@@ -16,11 +14,12 @@ from adjudication.models import Ability, Attempt, Call, Item, Member, Reading, R
 from adjudication.review.decisions import visible_decisions
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.amendments import amendments_of
+from adjudication.validation import convert
 from adjudication.views.comparison import compare
 from adjudication.views.paging import page_of
 from adjudication.views.runs import RUNS
 from adjudication.views.scoping import scoped
-from adjudication.vocabulary import Split
+from adjudication.vocabulary import Outcome, Split
 from reports.monitoring.wording import listing
 from reports.record import frozen_table, rules_of
 from reports.stats.selections import Selector, selected
@@ -71,17 +70,20 @@ def call(request: HttpRequest, actor: Member, run: Run, position: int) -> HttpRe
 
 
 def cases_context(request: HttpRequest, table: CallTable, rules: Rules) -> dict[str, Any]:
-    try:
-        selector = msgspec.convert(request.GET.dict(), Selector, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"This link names no count of the report: {error}.") from error
+    refusal = "This link names no count of the report"
+    selector = convert(request.GET.dict(), Selector, refusal, strict=False)
     rows = selected(table, rules, selector)
+    counts_calls = selector.show == "calls"
+    if counts_calls:
+        outcomes = [f"calls_{outcome}" for outcome in Outcome if selector.part in ("", outcome)]
+        rows = rows.assign(calls=rows[outcomes].sum(axis=1))
     page = page_of(request, range(len(rows)))
     shown = rows.iloc[list(page)].reset_index(names="position")
     custom = listing(selector)
     return {
         "title": custom.title if custom else selection_title(selector),
         "custom": custom,
+        "calls": int(rows["calls"].sum()) if counts_calls else None,
         "page": page,
         "rows": shown.to_dict("records"),
     }

@@ -9,14 +9,20 @@ import xlsxwriter
 from adjudication.errors import InputError
 from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.judges.client import MAX_REPLY_BYTES
+from adjudication.limits import Limits
 from adjudication.models import Run, Upload
 from adjudication.tables import limits
+from adjudication.validation import convert
 from judgeaudit.middleware import MAX_REQUEST_BYTES
 from reports.exports.tables import create_feed
 from reports.packs.archive import MAX_FILES, PACK_LIMIT
+from reports.packs.payload import read_records
+from reports.packs.shape import misfits
+from tests.api import Api
 from tests.cast import invoice_study, make_judge, make_study, start
 from tests.judge_server import Raw
 from tests.operations.study import write_study
+from tests.packs import FIXTURES, edited, payload_of
 from tests.pages import upload
 
 CAPPED = """
@@ -166,3 +172,30 @@ def test_a_run_past_the_limit_plans_nothing(owner, judge_server):
     with pytest.raises(InputError, match="2,005,000 calls, and the limit is 2,000,000"):
         start(owner, study, make_judge(owner, judge_server, samples=25))
     assert not Run.objects.exists()
+
+
+@pytest.mark.parametrize(("name", "most"), [("concurrency", 1024), ("timeout", 3600)])
+def test_a_run_cannot_be_set_past_its_limits(name, most):
+    assert convert({name: most}, Limits, "Limits")
+    with pytest.raises(InputError, match=f"<= {most}.*{name}"):
+        convert({name: most + 1}, Limits, "Limits")
+
+
+def test_a_pack_with_too_many_calls_or_cues_is_refused():
+    payload = payload_of((FIXTURES / "format-1.zip").read_bytes())
+    with pytest.raises(InputError, match="up to 500,000 lines"):
+        read_records(payload | {"calls.jsonl": b"{}\n" * 500_001})
+
+    def add_cues(protocol):
+        items = protocol["value"]["items"]
+        items += [items[1] | {"cue": f"cue {number}"} for number in range(50)]
+
+    contents = read_records(edited(payload, "protocol.json", add_cues))
+    assert "A pack holds up to 50 cues." in misfits(contents)
+
+
+def test_the_api_takes_a_table_that_is_larger_than_a_form_may_be(owner, settings):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    table = "case,text\n" + "".join(f"c{n},Invoice {n} {'in words ' * 50}\n" for n in range(10))
+    path = f"studies/{make_study(owner).pk}/import/"
+    assert Api(owner).send("post", path, data=table, content_type="text/csv")["new_cases"] == 10

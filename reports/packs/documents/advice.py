@@ -114,6 +114,9 @@ def next_test(report: Report) -> str:
         return f"Have the judge's accuracy put right first. Then audit it on {new_cases}."
     if failed:
         return f"Have the judge repaired for {listed(failed)}. Then test every cue on {new_cases}."
+    for cue in unsettled:
+        if wording.lacks_verdicts(cue, report.margin):  # more cases cannot help
+            return _REMEDIES[Obstacle.UNKNOWN_CALLS].format(cue=cue.cue)
     if needed := {cue.cue: cue.cases_needed for cue in unsettled if cue.cases_needed}:
         return f"Audit {listed(list(needed))} on about {max(needed.values()):,} new cases."
     for cue in unsettled:
