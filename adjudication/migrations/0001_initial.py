@@ -636,6 +636,9 @@ class Migration(migrations.Migration):
                 ("second_author", models.TextField(blank=True)),
             ],
             options={
+                "indexes": [
+                    models.Index(models.F("protocol"), models.F("split"), name="items_by_split")
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         models.F("protocol"), models.F("position"), name="one_item_a_position"
