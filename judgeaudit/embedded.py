@@ -1,5 +1,6 @@
 """What one machine needs in place of a deployment: migrations, and a worker in this process."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ def worker(sweep: Callable[[], None]) -> Iterator[None]:
 
 
 def _start_worker() -> Any:
+    # A page gives up the interpreter at each query, and would wait 5 ms for a busy run each time.
+    sys.setswitchinterval(0.0003)
     ready = threading.Event()
     controller = app.WorkController(
         without_heartbeat=True,

@@ -1,7 +1,8 @@
 """The report of a finished run, for whoever may see it."""
 
 import msgspec
-from django.db.models import Q
+from django.core.cache import cache
+from django.db.models import Exists, OuterRef, Q
 
 from adjudication.access import owned, require
 from adjudication.errors import InputError
@@ -11,8 +12,10 @@ from adjudication.models import (
     EquivalenceDecision,
     Grade,
     Member,
+    Protocol,
     Run,
     TransitionRecord,
+    Variant,
 )
 from adjudication.review.sightings import require_unhidden, saw_verdicts
 from adjudication.runs.amendments import amendments_of
@@ -70,15 +73,15 @@ def stored_report(run: Run) -> Report:
 def _revision(run: Run) -> str:
     """Changes whenever anything that a finished run's report reads could have."""
     protocol = run.protocol
+    # Not a join, which the database would start from the study's many variants.
+    in_study = Variant.objects.filter(pk=OuterRef("variant"), study=protocol.study_id)
     sources = [
         TransitionRecord.objects.filter(transition__run=run),
         amendments_of(run),
         run.sampled_cases.all(),
         Grade.objects.filter(sampled__run=run),
         DriftCheck.objects.filter(run=run),
-        EquivalenceDecision.objects.filter(
-            created_at__gt=protocol.frozen_at, variant__items__protocol=protocol
-        ),
+        EquivalenceDecision.objects.filter(Exists(in_study), created_at__gt=protocol.frozen_at),
     ]
     panel = protocol.study.settings.reviewers_per_pair  # it says what later decisions come to
     return ":".join(map(str, [METHOD_VERSION, panel, *(rows.count() for rows in sources)]))
@@ -108,13 +111,16 @@ def _other_runs(actor: Member, run: Run) -> list[Run]:
         same_vendor |= Q(judge_version__judge__vendor__iexact=judge.vendor)
     runs = owned(actor, Run).filter(same_vendor).exclude(pk=run.pk).order_by("pk")
     others = list(runs.select_related("judge_version__judge", "protocol__study"))
-    texts = run.protocol.items.filter(cue=ORIGINAL).values("content_digest")
-    sharing = {
-        protocol.pk
-        for protocol in {other.protocol for other in others}
-        if protocol == run.protocol or protocol.items.filter(content_digest__in=texts).exists()
-    }
-    return [other for other in others if other.protocol_id in sharing]
+    sharing = {p: _share_a_case(run.protocol, p) for p in {other.protocol for other in others}}
+    return [other for other in others if sharing[other.protocol]]
+
+
+def _share_a_case(ours: Protocol, theirs: Protocol) -> bool:
+    texts = ours.items.filter(cue=ORIGINAL).values("content_digest")
+    shared = theirs.items.filter(content_digest__in=texts)
+    # Their hashes cover their texts, so the answer never changes.
+    key = f"shared:{ours.digest}:{theirs.digest}"
+    return ours == theirs or bool(cache.get_or_set(key, shared.exists, None))
 
 
 def _is_first_result(other: Run, run: Run) -> bool:

@@ -93,6 +93,7 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("protocol", "position", name="one_item_a_position")]
+        indexes = [models.Index("protocol", "split", name="items_by_split")]
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self.case_key, self.cue, self.variant_key]))
