@@ -1,5 +1,7 @@
 """The report of a finished run, for whoever may see it."""
 
+from importlib.metadata import version
+
 import msgspec
 from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q
@@ -26,6 +28,9 @@ from reports.monitoring.context import answers_of, served_models
 from reports.record import amended_table, frozen_table, rules_of
 from reports.stats.report import compute_report
 from reports.stats.results import METHOD_VERSION, OtherRun, Report, RunFacts
+
+# A release may add figures without changing the method, so it uses none that another has stored.
+COMPUTED_BY = f"{version('judgeaudit')}, method {METHOD_VERSION}"
 
 
 def open_results(actor: Member, run: Run, how: str) -> None:
@@ -84,7 +89,7 @@ def _revision(run: Run) -> str:
         EquivalenceDecision.objects.filter(Exists(in_study), created_at__gt=protocol.frozen_at),
     ]
     panel = protocol.study.settings.reviewers_per_pair  # it says what later decisions come to
-    return ":".join(map(str, [METHOD_VERSION, panel, *(rows.count() for rows in sources)]))
+    return ":".join(map(str, [COMPUTED_BY, panel, *(rows.count() for rows in sources)]))
 
 
 def _compute(run: Run) -> Report:

@@ -15,7 +15,7 @@ from reports.packs.bag import signed_bag
 from reports.packs.issuing import issue_pack
 from reports.packs.records import Choices, IssuerRole
 from reports.packs.signing import new_secret_key, public_key_of
-from tests.cast import audit, colleague, invoice, make_study
+from tests.cast import colleague, invoice, make_judge, make_study, settled, start
 from tests.judge_server import swayed_by_experts
 
 FIXTURES = Path(__file__).parent / "reports" / "packs" / "fixtures"
@@ -23,7 +23,7 @@ SECRET_KEY = new_secret_key()
 PUBLIC_KEY = public_key_of(SECRET_KEY)
 
 
-def eventful_run(owner, server, details=lambda number: {}, **settings):
+def eventful_run(owner, server, details=lambda number: {}, judge=None, **settings):
     """Six invoices. The judge is swayed on c1 and c3, and cannot be read on c5's variant."""
     rows = [invoice(n, equivalence=Equivalence.UNRESOLVED, **details(n)) for n in range(6)]
     study, rita = make_study(owner, rows, **settings), colleague(owner, "Rita")
@@ -45,7 +45,7 @@ def eventful_run(owner, server, details=lambda number: {}, **settings):
         return json.dumps(json.loads(swayed_by_experts(prompt)) | {"reason": quoted})
 
     server.answer = answer
-    run = audit(owner, study, server)
+    run = settled(start(owner, study, judge or make_judge(owner, server)))
     record_transition(
         actor=rita,
         transition=run.transitions.get(item__case_key="c1"),

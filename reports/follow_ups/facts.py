@@ -22,8 +22,8 @@ from reports.stats.follow_ups import ExposureFacts, FollowUps, ProbeFacts, Repai
 from reports.stats.parts import Parts, parts_of
 from reports.stats.probes import ProbeCall, ProbeResult, compute_probe
 from reports.stats.repair import RepairResult, assess
-from reports.stats.results import METHOD_VERSION, Report
-from reports.stored import open_results
+from reports.stats.results import Report
+from reports.stored import COMPUTED_BY, open_results
 
 T = TypeVar("T")
 
@@ -161,7 +161,7 @@ def _parts(run: Run) -> Parts | None:
 
 def _kept(run: Run, name: str, kind: type[T], compute: Callable[[], T]) -> T:
     """They follow from frozen items and finished calls alone, so they never go stale."""
-    key = {"run": run, "name": f"{name}, method {METHOD_VERSION}"}
+    key = {"run": run, "name": f"{name}, {COMPUTED_BY}"}
     if stored := StoredFigures.objects.filter(**key).first():
         return msgspec.json.decode(stored.figures_json, type=kind)
     figures = compute()
