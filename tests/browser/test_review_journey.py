@@ -45,6 +45,7 @@ def build_study(lead, inspect):
     inspect(lead, "overview-empty")
     for key, (expected, text) in WORK.items():
         lead.get_by_role("link", name="Add a case").click()
+        lead.get_by_text("More details").click()
         lead.locator("[name=key]").fill(key)
         lead.locator("[name=task]").fill("Check the invoice.")
         lead.locator("[name=text]").fill(text)
