@@ -1,6 +1,7 @@
 from django.contrib.sessions.backends.db import SessionStore
 
 from adjudication import heartbeats, jobs
+from adjudication.custody import exports
 from adjudication.imports import uploads
 from adjudication.runs import leases
 
@@ -11,5 +12,6 @@ def sweep() -> None:
     heartbeats.forget_the_silent()
     leases.wake_unattended()
     jobs.wake_unattended()
+    exports.forget_old_exports()
     uploads.forget_abandoned()
     SessionStore.clear_expired()

@@ -22,7 +22,7 @@ MANIFEST = "backup.json"
 OUR_APPS = ("adjudication", "reports")
 # Migrating makes the first two again, and everyone logs in anew.
 _LEFT_OUT_APPS = ("auth", "contenttypes", "sessions")
-_LEFT_OUT_MODELS = ("heartbeat", "loginlink")
+_LEFT_OUT_MODELS = ("exportpiece", "heartbeat", "loginlink")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, ValidationError)
 
 

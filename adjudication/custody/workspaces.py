@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from adjudication.access import owned, require
+from adjudication.bulk import Progress
 from adjudication.custody.archive import new_archive, snapshot, write_table
 from adjudication.custody.belongings import belongings
 from adjudication.errors import InputError
@@ -18,6 +19,8 @@ from adjudication.events import log
 from adjudication.models import (
     Ability,
     DeletedWorkspace,
+    ExportPiece,
+    Job,
     Member,
     Reach,
     Run,
@@ -38,14 +41,15 @@ _ABOUT = (
 logger = logging.getLogger(__name__)
 
 
-def export_workspace(*, actor: Member, file: IO[bytes]) -> None:
+def export_workspace(*, actor: Member, file: IO[bytes], progress: Progress) -> None:
     require(actor, Ability.ADMINISTER)
     _note_what_is_seen(actor)
     with new_archive(file) as archive, snapshot():
-        rows = {
-            table.model._meta.label_lower: write_table(archive, table, _shown(table.model))
-            for table in belongings(actor.workspace)
-        }
+        tables = [t for t in belongings(actor.workspace) if t.model not in (Job, ExportPiece)]
+        rows: dict[str, int] = {}
+        for table in tables:
+            progress(len(rows), len(tables))
+            rows[table.model._meta.label_lower] = write_table(archive, table, _shown(table.model))
         people = User.objects.filter(memberships__workspace=actor.workspace)
         write_table(archive, people, [User._meta.pk, User._meta.get_field("email")])
         about = {"workspace": actor.workspace.name, "at": timezone.now(), "about": _ABOUT}

@@ -1,4 +1,4 @@
-from adjudication.models.jobs import Job, JobState
+from adjudication.models.jobs import ExportPiece, Job, JobState
 from adjudication.models.judges import Judge, JudgeVersion
 from adjudication.models.monitoring import Alert, DriftCheck, Grade, Mark, SampledCase, Schedule
 from adjudication.models.operations import DeletedWorkspace, Heartbeat

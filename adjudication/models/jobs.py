@@ -34,3 +34,11 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
+
+
+class ExportPiece(models.Model):
+    """A slice of the zip that a job made, so that nobody has to hold all of it in memory."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    data = models.BinaryField()

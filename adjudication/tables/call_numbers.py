@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from adjudication.limits import MAX_CALLS_PER_ITEM
 from adjudication.tables.columns import Column, Positions, distinct, filled
 from adjudication.tables.items import Items
-from adjudication.tables.limits import MAX_CALLS_PER_ITEM, check_shape
+from adjudication.tables.limits import check_shape
 from adjudication.tables.problems import Problems, quoted
 
 # A spreadsheet or a data frame may have written 1 as 1.0 or 1.00E+00.

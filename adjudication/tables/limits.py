@@ -12,7 +12,6 @@ MAX_CELL_CHARACTERS = 2_000_000
 MAX_ID_CHARACTERS = 200
 MAX_JSON_DEPTH = 32
 MAX_TITLE_ROWS = 50
-MAX_CALLS_PER_ITEM = 100
 
 
 def check_shape(name: str, *, rows: int, columns: int) -> None:

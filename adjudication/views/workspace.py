@@ -1,19 +1,16 @@
 """An owner's pages: the audit log, the workers, and taking the record away."""
 
-import tempfile
-
 from django import forms
 from django.contrib import messages
 from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.db.models.functions import Now
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from adjudication import heartbeats
 from adjudication.access import owned
-from adjudication.custody.workspaces import delete_workspace, export_workspace
+from adjudication.custody.exports import ready_export, start_export, zip_of
+from adjudication.custody.workspaces import delete_workspace
 from adjudication.models import Ability, Event, Job, JobState, Member, Run, RunState, Workspace
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
@@ -72,14 +69,15 @@ def data(request: HttpRequest, actor: Member, workspace: Workspace) -> HttpRespo
             delete_workspace(actor=actor, **form.cleaned_data)
             messages.success(request, f"{workspace} is deleted, with all that was in it.")
             return redirect("account")
-    return render(request, "workspace/data.html", {"form": form})
+    return render(request, "workspace/data.html", {"form": form, "ready": ready_export(actor)})
 
 
-@require_POST
 @scoped(Workspace, Ability.ADMINISTER)
-def export(request: HttpRequest, actor: Member, workspace: Workspace) -> FileResponse:
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    export_workspace(actor=actor, file=file)
-    file.seek(0)
-    name = f"workspace-{workspace.pk}-{timezone.now():%Y-%m-%d}.zip"
-    return FileResponse(file, as_attachment=True, filename=name)
+def export(request: HttpRequest, actor: Member, workspace: Workspace) -> HttpResponseBase:
+    if request.method == "POST":
+        return redirect(start_export(actor=actor))
+    if job := ready_export(actor):
+        name = f"workspace-{workspace.pk}-{job.created_at:%Y-%m-%d}.zip"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return StreamingHttpResponse(zip_of(job), "application/zip", headers=headers)
+    return redirect("workspace-data", workspace.pk)

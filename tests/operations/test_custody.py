@@ -8,10 +8,20 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
 from adjudication.custody.belongings import belongings, path_to_workspace
+from adjudication.custody.exports import ready_export
 from adjudication.custody.workspaces import delete_workspace
 from adjudication.errors import InputError
 from adjudication.insert_only import protected_models
-from adjudication.models import DeletedWorkspace, Member, Run, Sighting, User, Workspace
+from adjudication.models import (
+    DeletedWorkspace,
+    ExportPiece,
+    Job,
+    Member,
+    Run,
+    Sighting,
+    User,
+    Workspace,
+)
 from tests.cast import colleague, eventually, invoice_study, make_judge, start
 from tests.operations.furnishing import KEY, STUDY, furnish
 
@@ -74,10 +84,15 @@ def test_an_export_has_every_row_no_secret_and_nothing_of_others(
     furnished = furnish(owner, judge_server)
     invoice_study(outsider)
     second = colleague(owner, "Otto", "owner")
-    reply = client_of(second).post(f"/workspaces/{owner.workspace_id}/export/")
-    archive = zipfile.ZipFile(io.BytesIO(reply.getvalue()))
+    url = f"/workspaces/{owner.workspace_id}/export/"
+    client_of(second).post(url)
+    eventually(lambda: ready_export(second))
+    archive = zipfile.ZipFile(io.BytesIO(client_of(second).get(url).getvalue()))
+    assert client_of(owner).get(url).status_code == 302
 
     for table in belongings(owner.workspace):
+        if table.model in (Job, ExportPiece):
+            continue
         lines = archive.read(f"tables/{table.model._meta.label_lower}.jsonl").splitlines()
         exported = [json.loads(line)[table.model._meta.pk.attname] for line in lines]
         assert exported == sorted(table.values_list("pk", flat=True))

@@ -9,7 +9,7 @@ import xlsxwriter
 from adjudication.errors import InputError
 from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.judges.client import MAX_REPLY_BYTES
-from adjudication.limits import Limits
+from adjudication.limits import MAX_CALLS_PER_ITEM, Limits
 from adjudication.models import Run, Upload
 from adjudication.tables import limits
 from adjudication.validation import convert
@@ -100,7 +100,7 @@ TABLES = {
     ),
     "200 characters": text(lambda: HEADER + "a" * (limits.MAX_ID_CHARACTERS + 1) + ",pass,"),
     "32 levels": text(lambda: nested(limits.MAX_JSON_DEPTH)),
-    "100 calls": text(lambda: grid(2, limits.MAX_CALLS_PER_ITEM + 1)),
+    "100 calls": text(lambda: grid(2, MAX_CALLS_PER_ITEM + 1)),
 }
 PACKS = {
     "200 MB": hollow(PACK_LIMIT.zipped + 1),
