@@ -114,7 +114,7 @@ def freeze_and_run(lead, judge_server, inspect):
         lead.locator(f"[name={field}]").fill(value)
     lead.get_by_role("button", name="Save").click()
 
-    lead.get_by_role("link", name="Studies").click()
+    lead.get_by_role("link", name="Studies", exact=True).click()
     lead.get_by_role("link", name="Invoice gate").click()
     lead.get_by_role("link", name="Reviewers").click()
     expect(lead.locator(".answer")).to_contain_text("differed on 0 of 3 pairs")
