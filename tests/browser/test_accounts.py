@@ -83,8 +83,9 @@ def test_an_owner_reads_the_log_exports_and_deletes(owner, page_of, inspect, jud
     inspect(page, "workers")
     press(page, "Export or delete")
     inspect(page, "workspace-data")
+    press(page, "Export everything")
     with page.expect_download() as download:
-        press(page, "Download everything")
+        page.get_by_role("link", name="Download the export of").click()
     assert download.value.suggested_filename.endswith(".zip")
     page.get_by_label("Type the name").fill("Acme")
     press(page, "Delete Acme")
