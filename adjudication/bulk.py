@@ -10,6 +10,10 @@ from django.db.models import DateTimeField, Field, JSONField, Model
 from more_itertools import chunked
 
 ROWS_A_STATEMENT = 250
+FEW_ROWS = 100
+_OUTGROWN = """SELECT reltuples < %s
+    OR pg_relation_size(oid) > 2::bigint * relpages * current_setting('block_size')::int
+    FROM pg_class WHERE oid = %s::regclass"""
 
 Progress = Callable[[int, int], None]  # takes how many are done, and of how many
 
@@ -49,7 +53,24 @@ def insert(
                 list(chain.from_iterable((*row, *constants) for row in prepared)),
             )
             ids += [pk for (pk,) in cursor.fetchall()]
+    refresh_statistics(model, added=len(ids))
     return ids
+
+
+def refresh_statistics(model: type[Model], *, added: int) -> None:
+    """Tells PostgreSQL at once of a table that has doubled.
+
+    It finds out by itself only a minute after the commit. Until then it takes the table for small,
+    and a join can take minutes.
+    """
+    connection = connections[router.db_for_write(model)]
+    if connection.vendor != "postgresql" or added < FEW_ROWS:
+        return
+    table = connection.ops.quote_name(model._meta.db_table)
+    with connection.cursor() as cursor:
+        cursor.execute(_OUTGROWN, [added, table])
+        if cursor.fetchone()[0]:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 def insert_objects(objects: Sequence[Model], **shared: Any) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from django.utils import timezone
 
+from adjudication.bulk import insert_objects, refresh_statistics
 from adjudication.directions import Direction, direction_of
 from adjudication.judges.orders import candidate
-from adjudication.models import Run, RunState, Transition
+from adjudication.models import Attempt, Reading, Run, RunState, Transition
 from adjudication.runs.readings import readings_of, trial_results
 from adjudication.vocabulary import ORIGINAL, Equivalence
 
@@ -15,8 +16,10 @@ from adjudication.vocabulary import ORIGINAL, Equivalence
 def complete_run(run: Run) -> None:
     run.state, run.message, run.ended_at = RunState.COMPLETE, "", timezone.now()
     run.save(update_fields=["state", "message", "ended_at"])
+    for filled in (Attempt, Reading):
+        refresh_statistics(filled, added=run.calls_done)
     if not run.probe_data:
-        Transition.objects.bulk_create(_transitions(run), 500)
+        insert_objects(list(_transitions(run)))
 
 
 def _transitions(run: Run) -> Iterator[Transition]:

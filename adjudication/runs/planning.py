@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from django.db.models import Count
 from more_itertools import chunked
 
-from adjudication.bulk import insert
+from adjudication.bulk import insert, refresh_statistics
 from adjudication.errors import InputError
 from adjudication.judges.trials import Part
 from adjudication.models import Call, Item, Protocol, Request, Run, Trial
@@ -72,6 +72,7 @@ def _store_requests(workspace_id: int, bodies: Sequence[bytes]) -> list[int]:
         ),
         ignore_conflicts=True,
     )
+    refresh_statistics(Request, added=len(digests))
     stored = Request.objects.filter(workspace=workspace_id, digest__in=digests)
     ids = dict(stored.values_list("digest", "pk"))
     return [ids[digest] for digest in digests]
