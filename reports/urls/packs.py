@@ -18,6 +18,7 @@ def _reader(root: str, name: str, opening: Callable[[View], View]) -> list[URLPa
 
 urlpatterns = [
     path("verify/", checking.verify, name="verify"),
+    path("verify/sample.zip", checking.sample, name="sample-pack"),
     path("runs/<int:pk>/pack/", issuing.new_pack, name="new-pack"),
     path("packs/", keeping.packs, name="packs"),
     path("packs/import/", checking.import_upload, name="import-pack"),

@@ -3,8 +3,9 @@
 from threading import Lock
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET
 
 from adjudication.errors import InputError
 from adjudication.jobs import start_job
@@ -14,9 +15,11 @@ from adjudication.views.scoping import in_workspace
 from reports.packs.archive import MB, PACK_LIMIT, SizeLimit
 from reports.packs.buying import import_job
 from reports.packs.documents import advice
+from reports.packs.sample import sample_pack_with_key
 from reports.packs.stored import discard_stale, hold
 from reports.packs.verifying import verify_pack
 from reports.views.packs.forms import UploadForm
+from reports.views.packs.reading import attachment
 
 # Strangers get less room, and one thread of each web process between them.
 PUBLIC_LIMIT = SizeLimit(zipped=20 * MB, unpacked=100 * MB)
@@ -40,6 +43,12 @@ def verify(request: HttpRequest) -> HttpResponse:
     finally:
         _verifying.release()
     return render(request, "packs/verify.html", context)
+
+
+@login_not_required
+@require_GET
+def sample(request: HttpRequest) -> FileResponse:
+    return attachment(sample_pack_with_key(), "sample-pack-and-key.zip")
 
 
 @in_workspace(Ability.LEAD)
