@@ -1,15 +1,19 @@
 """What serializers and filters share."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 import django_filters
 import msgspec
 from django import forms
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from adjudication.api.bodies import MAX_ID
 from adjudication.vocabulary import Word
+
+_EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC) for year in (1970, 9999))
 
 
 class StructField(serializers.ReadOnlyField):
@@ -79,6 +83,11 @@ class WordFilter(django_filters.ChoiceFilter):
 class SinceFilter(django_filters.IsoDateTimeFilter):
     def __init__(self, field_name: str = "created_at") -> None:
         super().__init__(field_name, "gte")
+
+    def filter(self, rows: QuerySet, moment: datetime | None) -> QuerySet:
+        # PostgreSQL refuses some offsets, and the first and last years overflow when shifted.
+        moment = moment and min(max(moment, _EARLIEST), _LATEST).astimezone(UTC)
+        return super().filter(rows, moment)
 
 
 class FlagField(serializers.BooleanField):

@@ -178,3 +178,16 @@ def test_lists_and_exports_take_as_many_queries_for_many_rows_as_for_few(
 
     few, many = queries(2), queries(8)
     assert list(few.values()) == list(many.values()), (few, many)
+
+
+@pytest.mark.parametrize(
+    ("since", "finds"),
+    [
+        ("0672-08-12T02:57:33-17:18", True),
+        ("0001-01-01T00:00:00+23:00", True),
+        ("9999-12-31T23:59:59-23:00", False),
+    ],
+)
+def test_any_moment_is_a_filter(owner, since, finds):
+    invoice_study(owner, 1)
+    assert bool(Api(owner).rows("events/", since=since)) is finds
