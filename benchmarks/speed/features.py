@@ -1,11 +1,19 @@
 """Each feature through each interface, at three sizes. One case in each study is 100 KB."""
 
 from collections import defaultdict
+from functools import partial
 from statistics import median
 
 from benchmarks.speed import corpus, desk
 from benchmarks.speed.calls import write_study
-from benchmarks.speed.processes import JUDGEAUDIT, measure, mock_judge, peak_megabytes, reset_peak
+from benchmarks.speed.processes import (
+    JUDGEAUDIT,
+    environment,
+    measure,
+    mock_judge,
+    peak_megabytes,
+    reset_peak,
+)
 from benchmarks.speed.site import serving
 from benchmarks.speed.timing import timed
 from tests.pages import form_values
@@ -19,7 +27,9 @@ def compare(bench):
         results = defaultdict(list)
         for size in SIZES:
             with serving(*bench.fresh(database)) as site, mock_judge(0) as judge:
-                for name, milliseconds, megabytes in _Tour(bench, site, judge, size).take():
+                for name, milliseconds, megabytes in _Tour(
+                    bench, database, site, judge, size
+                ).take():
                     results[name].append((milliseconds, megabytes))
         print(f"\n| {database}: ms (peak MB) |", *(f"{n:,} cases |" for n in SIZES), "Growth |")
         print("|---|---|---|---|---|")
@@ -34,7 +44,8 @@ def compare(bench):
 
 
 class _Tour:
-    def __init__(self, bench, site, judge, size):
+    def __init__(self, bench, database, site, judge, size):
+        self.fresh = partial(bench.fresh, database)
         self.site, self.judge, self.folder = site, judge, bench.folder
         self.rows = list(corpus.cases(size, bench.seed + size, size=500, one_long=True))
         self.cases = corpus.write_cases(self.folder / "cases.csv", self.rows)
@@ -97,15 +108,17 @@ class _Tour:
 
     def commands(self):
         calls, pack, key = (self.folder / name for name in ("calls.csv", "p.zip", "p.zip.pub"))
+        elsewhere = environment(*self.fresh())
+        measure([*JUDGEAUDIT, "migrate"], env=elsewhere)
         study = write_study(self.cases, self.judge, concurrency=64)
         for name, *words in [
-            ("`run`", "run", study, "--calls-out", calls),
-            ("`run --pack`", "run", study, "--pack", pack),
+            ("`run`, with calls and pack", "run", study, "--calls-out", calls, "--pack", pack),
             ("`audit`", "audit", calls),
             ("`verify`", "verify", pack, "--key", key),
         ]:
-            ran = measure([*JUDGEAUDIT, *words], env=self.site.env)
+            ran = measure([*JUDGEAUDIT, *words], env=elsewhere)
             self.results.append((name, 1000 * ran.seconds, ran.megabytes))
         files = {"pack": pack.read_bytes(), "key": key.read_bytes()}
-        page = self.time("Verify, page", self.site.post, "/verify/", files=files)
-        assert "Verified" in page.text, page.text
+        # The public page takes only small packs; importing one verifies it in the same way.
+        page = self.time("Verify and import, page", self.site.post, "/packs/import/", files=files)
+        assert "/import/" not in page.url, page.text
