@@ -1,3 +1,4 @@
+import atexit
 from contextlib import ExitStack
 from typing import Any
 
@@ -10,6 +11,8 @@ from adjudication.repeating import repeating
 from adjudication.runs import driver
 
 _for_life = ExitStack()
+# Any later, its thread is frozen, and waiting for it would keep the worker from ever exiting.
+atexit.register(_for_life.close)
 
 
 @shared_task
