@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from argparse import Namespace
@@ -16,6 +17,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "judgeaudit.settings")
 
 def main() -> None:
     _tune_interpreter()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has no minus sign, and a report must not be lost for want of one.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = sys.argv[1:] or ["--help"]
     if words[0] not in COMMANDS and not words[0].startswith("-"):
         return import_module("django.core.management").execute_from_command_line()

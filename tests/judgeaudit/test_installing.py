@@ -37,3 +37,11 @@ def test_the_wheel_serves_pages_without_the_checkout(command, tmp_path):
     link = next(line.strip() for line in server.stdout if "/login/" in line)
     assert "New study" in requests.get(link).text
     assert requests.get(link.partition("/login/")[0] + "/static/site.css").ok
+
+
+def test_a_report_is_printed_whatever_the_terminal_can_show(command):
+    rows = "case,cue,verdict,equivalent\nc1,original,pass,\nc1,länge,fail,yes\n"
+    (command.folder / "records.csv").write_text(rows, encoding="utf-8")
+    command.env["PYTHONIOENCODING"] = "ascii"
+    ran = command("audit", "records.csv")
+    assert (ran.returncode, "INCONCLUSIVE" in ran.stdout) == (0, True)
