@@ -1,6 +1,6 @@
 """Inserts many rows. `bulk_create` spends five times the database's time on preparing values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -14,12 +14,6 @@ FEW_ROWS = 100
 _OUTGROWN = """SELECT reltuples < %s
     OR pg_relation_size(oid) > 2::bigint * relpages * current_setting('block_size')::int
     FROM pg_class WHERE oid = %s::regclass"""
-
-Progress = Callable[[int, int], None]  # takes how many are done, and of how many
-
-
-def no_progress(done: int, total: int) -> None:
-    """For work that nobody is watching."""
 
 
 def insert(

@@ -11,7 +11,6 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from adjudication.access import owned, require
-from adjudication.bulk import Progress
 from adjudication.custody.archive import new_archive, snapshot, write_table
 from adjudication.custody.belongings import belongings
 from adjudication.errors import InputError
@@ -28,6 +27,7 @@ from adjudication.models import (
     User,
     Workspace,
 )
+from adjudication.progress import Progress
 from adjudication.review.sightings import saw_held_out, saw_verdicts
 
 _SECRET = re.compile(r"^encrypted_|token(?!s$|_id$)|^password")

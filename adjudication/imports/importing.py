@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils.text import get_text_list
 from msgspec import Struct
 
-from adjudication.bulk import Progress, no_progress
 from adjudication.errors import InputError
 from adjudication.imports.recorded import RecordOptions, import_records, records_for
 from adjudication.imports.uploads import use_up
 from adjudication.jobs import report_progress, start_job
 from adjudication.models import Job, Member, Origin, Purpose, Upload
+from adjudication.progress import Progress, no_progress
 from adjudication.studies.cases import Changes, save_cases
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
 from adjudication.tables.mapping import ColumnMapping, apply_mapping

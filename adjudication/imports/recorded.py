@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudication.access import require
-from adjudication.bulk import Progress, no_progress
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.imports.recorded_items import items_of, matching_cases
@@ -29,6 +28,7 @@ from adjudication.models import (
     Study,
     TransitionRecord,
 )
+from adjudication.progress import Progress, no_progress
 from adjudication.protocol import Terms
 from adjudication.review.sightings import saw_verdicts
 from adjudication.review.transitions import expected_correctness

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 from more_itertools import chunked
 
-from adjudication.bulk import Progress, insert, no_progress
+from adjudication.bulk import insert
 from adjudication.errors import InputError
 from adjudication.judges import parsing
 from adjudication.models import (
@@ -20,6 +20,7 @@ from adjudication.models import (
     RunState,
     Trial,
 )
+from adjudication.progress import Progress, no_progress
 from adjudication.runs.planning import MAX_CALLS
 
 BATCH = 5000

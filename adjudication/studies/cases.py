@@ -12,7 +12,7 @@ from more_itertools import chunked
 from msgspec.structs import asdict
 
 from adjudication.access import require
-from adjudication.bulk import Progress, insert, insert_objects, no_progress
+from adjudication.bulk import insert, insert_objects
 from adjudication.canonical import digest
 from adjudication.content import PARTS
 from adjudication.errors import InputError
@@ -28,6 +28,7 @@ from adjudication.models import (
     Study,
     Variant,
 )
+from adjudication.progress import Progress, no_progress
 from adjudication.review.declarations import declare
 from adjudication.review.sightings import saw_held_out
 from adjudication.studies.variants import BATCH, new_variant, order_swap, retire, store_variants

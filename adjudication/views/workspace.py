@@ -6,6 +6,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 
 from adjudication import heartbeats
 from adjudication.access import owned
@@ -78,6 +79,6 @@ def export(request: HttpRequest, actor: Member, workspace: Workspace) -> HttpRes
         return redirect(start_export(actor=actor))
     if job := ready_export(actor):
         name = f"workspace-{workspace.pk}-{job.created_at:%Y-%m-%d}.zip"
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        headers = {"Content-Disposition": content_disposition_header(True, name)}
         return StreamingHttpResponse(zip_of(job), "application/zip", headers=headers)
     return redirect("workspace-data", workspace.pk)

@@ -14,6 +14,7 @@ from adjudication.events import log
 from adjudication.jobs import report_progress
 from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member, Run
+from adjudication.progress import Progress
 from adjudication.review.decisions import check_words
 from reports.models import Pack, PendingPack, Withdrawal
 from reports.packs.archive import zip_files
@@ -22,7 +23,7 @@ from reports.packs.contents import Contents
 from reports.packs.keys import key_in_use
 from reports.packs.payload import write_records
 from reports.packs.records import Choices
-from reports.packs.sealing import Progress, seal
+from reports.packs.sealing import seal
 from reports.packs.signing import public_key_of
 from reports.packs.stored import contents_of, discard_stale, hold, pending, store_pack
 from reports.stored import report_for

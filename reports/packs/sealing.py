@@ -1,6 +1,5 @@
 """Turns a pack's records into the signed zip."""
 
-from collections.abc import Callable
 from dataclasses import replace as with_fields
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from adjudication.errors import InputError
+from adjudication.progress import Progress, no_progress
 from reports.packs.archive import MB, PACK_LIMIT, zip_files
 from reports.packs.bag import signed_bag
 from reports.packs.contents import Contents
@@ -16,8 +16,6 @@ from reports.packs.payload import REPORT, read_records, write_records
 from reports.packs.signing import fingerprint, public_key_of
 from reports.packs.verifying import check_records
 
-Progress = Callable[[int, int], None]
-
 
 class Sealed(NamedTuple):
     contents: Contents
@@ -25,7 +23,7 @@ class Sealed(NamedTuple):
     unchecked: list[str]
 
 
-def seal(contents: Contents, secret_key: str, progress: Progress = lambda *_: None) -> Sealed:
+def seal(contents: Contents, secret_key: str, progress: Progress = no_progress) -> Sealed:
     """Signs nothing that a verifier would refuse."""
     about = replace(
         contents.about,
