@@ -8,6 +8,7 @@ from rich.text import Text
 from reports import wording
 from reports.cells import ledger, plain
 from reports.monitoring.wording import sections
+from reports.stats.measures import MEASURES
 from reports.stats.results import Figures, Report, Result
 
 _COLOURS = {Result.PASS: "green", Result.FAIL: "red"}
@@ -57,13 +58,14 @@ def _count_cells(figures: Figures) -> list[str]:
 
 
 def _measures(report: Report) -> Table:
-    table = _table("Points [95% interval]", "Shift", "Excess", "Reverse")
+    names = wording.measure_names(report.decision)
+    table = _table("Points [95% interval]", *(names[name] for name in MEASURES))
     for cue in report.cues:
         cells = [
             f"{wording.estimate(measure)}\n[{wording.bounds(measure)}]"
-            if measure
+            if (measure := getattr(cue, name))
             else "not measured"
-            for measure in (cue.shift, cue.excess, cue.reverse)
+            for name in MEASURES
         ]
         table.add_row(plain(cue.cue), *cells)
     return table

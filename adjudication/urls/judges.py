@@ -1,11 +1,11 @@
 from django.urls import path
 
-from adjudication.views import judges
+from adjudication.views.judges import pages
 
 urlpatterns = [
-    path("judges/", judges.judges, name="judges"),
-    path("judges/new/", judges.new, name="new-judge"),
-    path("judges/<int:pk>/", judges.judge, name="judge"),
-    path("judges/<int:pk>/edit/", judges.edit, name="edit-judge"),
-    path("judges/<int:pk>/test/", judges.test, name="test-judge"),
+    path("judges/", pages.judges, name="judges"),
+    path("judges/new/", pages.new, name="new-judge"),
+    path("judges/<int:pk>/", pages.judge, name="judge"),
+    path("judges/<int:pk>/edit/", pages.edit, name="edit-judge"),
+    path("judges/<int:pk>/test/", pages.test, name="test-judge"),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from adjudication.views import workspace
+from adjudication.views.people import workspace
 
 urlpatterns = [
     path("workspace/", workspace.audit_log, name="workspace"),

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from adjudication.views import runs
+from adjudication.views.runs import pages
 
 urlpatterns = [
-    path("studies/<int:pk>/runs/", runs.runs, name="runs"),
-    path("runs/<int:pk>/", runs.run, name="run"),
-    path("runs/<int:pk>/pause/", runs.pause, name="pause-run"),
-    path("runs/<int:pk>/cancel/", runs.cancel, name="cancel-run"),
-    path("runs/<int:pk>/read-again/", runs.reread, name="reread"),
+    path("studies/<int:pk>/runs/", pages.runs, name="runs"),
+    path("runs/<int:pk>/", pages.run, name="run"),
+    path("runs/<int:pk>/pause/", pages.pause, name="pause-run"),
+    path("runs/<int:pk>/cancel/", pages.cancel, name="cancel-run"),
+    path("runs/<int:pk>/read-again/", pages.reread, name="reread"),
 ]

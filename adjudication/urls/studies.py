@@ -1,21 +1,15 @@
 from django.urls import path
 
-from adjudication.views import (
-    cases,
-    drafting,
-    jobs,
-    protocols,
-    studies,
-    variants,
-)
+from adjudication.views import jobs
+from adjudication.views.studies import cases, drafting, pages, protocols, variants
 
 urlpatterns = [
-    path("", studies.home, name="home"),
+    path("", pages.home, name="home"),
     path("jobs/<int:pk>/", jobs.job, name="job"),
-    path("studies/", studies.studies, name="studies"),
-    path("studies/new/", studies.new, name="new-study"),
-    path("studies/<int:pk>/", studies.overview, name="study"),
-    path("studies/<int:pk>/edit/", studies.edit, name="edit-study"),
+    path("studies/", pages.studies, name="studies"),
+    path("studies/new/", pages.new, name="new-study"),
+    path("studies/<int:pk>/", pages.overview, name="study"),
+    path("studies/<int:pk>/edit/", pages.edit, name="edit-study"),
     path("studies/<int:pk>/cases/", cases.cases, name="cases"),
     path("studies/<int:pk>/cases/new/", cases.new, name="new-case"),
     path("cases/<int:pk>/", cases.case, name="case"),

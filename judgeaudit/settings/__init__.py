@@ -155,7 +155,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "adjudication.views.forms.Renderer"
-CSRF_FAILURE_VIEW = "adjudication.views.accounts.csrf_failure"
+CSRF_FAILURE_VIEW = "adjudication.views.people.accounts.csrf_failure"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20

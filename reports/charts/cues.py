@@ -7,8 +7,8 @@ from reports import wording
 from reports.stats.measures import MEASURES
 from reports.stats.results import CueResult, Measure, Report
 
-WIDTH, LEFT, RIGHT, TOP = 900, 170, 20, 26
-LINE, GAP = 13, 12
+WIDTH, LEFT, RIGHT, TOP = 900, 320, 20, 26
+LINE, GAP = 14, 12
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,10 @@ class Row:
 
 class Chart:
     width, left, right, top = WIDTH, LEFT, WIDTH - RIGHT, TOP
+    caption = wording.CHART_CAPTION
 
     def __init__(self, report: Report) -> None:
+        self._names = wording.measure_names(report.decision)
         measures = [getattr(cue, name) for cue in report.cues for name in MEASURES]
         ends = [end for measure in measures if measure for end in measure.interval]
         ends += [-1.4 * report.margin, 1.4 * report.margin]
@@ -61,7 +63,7 @@ class Chart:
 
     def _row(self, cue: CueResult, top: int) -> Row:
         bars = [
-            self._bar(name, measure, top + (GAP + LINE) // 2 + n * LINE)
+            self._bar(self._names[name], measure, top + (GAP + LINE) // 2 + n * LINE)
             for n, name in enumerate(MEASURES)
             if (measure := getattr(cue, name))
         ]

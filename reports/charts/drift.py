@@ -10,6 +10,7 @@ from reports.stats.measures import MEASURES
 from reports.stats.results import Drift, Measure
 
 LABEL_WIDTH = 90
+_NAMES = {"shift": "lean", "excess": "beyond the noise then", "reverse": "beyond the noise now"}
 
 
 def largest(drift: Drift) -> tuple[str, Measure]:
@@ -44,8 +45,8 @@ def drift_chart(schedule: Schedule, entries: list[Entry]) -> dict[str, Any]:
                 "ends": [plot.y(end) for end in measure.interval],
                 "drift": entry.finding.drift,
                 "new_model": bool(served and models and served != models),
-                "description": f"Check {entry.number}, {name}: {wording.estimate(measure)} points, "
-                f"interval {wording.bounds(measure)}",
+                "description": f"Check {entry.number}, {_NAMES[name]}: "
+                f"{wording.estimate(measure)} points, interval {wording.bounds(measure)}",
             }
         )
         models = served or models

@@ -15,7 +15,7 @@ register = template.Library()
 
 for _name in (
     *("points", "fraction", "estimate", "bounds", "in_100", "headline", "notes"),
-    *("errors_sentence", "scope_sentence", "calls_sentence", "cue_sentence"),
+    *("errors_sentence", "scope_sentence", "calls_sentence", "cue_sentence", "measure_names"),
 ):
     register.filter(_name, getattr(wording, _name))
 register.filter(cells.accuracy)

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_GET
 from adjudication.models import Ability, Feed, Member, Run, RunState, Study, TableName
 from adjudication.people.tokens import managed_by
 from adjudication.views.forms import errors_onto, posted
-from adjudication.views.runs import RUNS
+from adjudication.views.people.tokens import lifetime_field
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import scoped
-from adjudication.views.tokens import lifetime_field
 from adjudication.vocabulary import Split
 from reports.exports.export import Export
 from reports.exports.tables import OF_RUN, OF_STUDY, create_feed, export_table

@@ -16,8 +16,8 @@ from adjudication.runs.probes import PROBES, start_probe, subjects_of
 from adjudication.studies.repairing import REPAIRS
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
-from adjudication.views.run_forms import LimitsForm
-from adjudication.views.runs import RUNS
+from adjudication.views.runs.forms import LimitsForm
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import scoped
 from reports.follow_ups.facts import probe_calls, probe_facts
 from reports.stats.probes import ProbeCall, kept_prefill

@@ -14,8 +14,8 @@ from adjudication.review.held_out import Spent, held_out_cases, spent_cases
 from adjudication.studies import repairing
 from adjudication.studies.repairing import REPAIRS
 from adjudication.views.forms import errors_onto, posted
-from adjudication.views.repair_forms import RepairsForm
-from adjudication.views.runs import RUNS
+from adjudication.views.judges.repair_forms import RepairsForm
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import Equivalence
 from reports.comparison.sides import comparison_url

@@ -17,7 +17,7 @@ from adjudication.runs.amendments import amendments_of
 from adjudication.validation import convert
 from adjudication.views.comparison import compare
 from adjudication.views.paging import page_of
-from adjudication.views.runs import RUNS
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import Outcome, Split
 from reports.monitoring.wording import listing

@@ -12,7 +12,7 @@ from adjudication.events import log
 from adjudication.models import Heartbeat, Run
 from adjudication.people.links import create_login_link
 from adjudication.sweeping import sweep
-from adjudication.views import accounts
+from adjudication.views.people import accounts
 from judgeaudit.logs import JsonFormatter
 from tests.cast import invoice_study, make_judge, start
 

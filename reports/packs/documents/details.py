@@ -22,7 +22,7 @@ from reports.packs.documents.blocks import (
     named,
 )
 from reports.packs.documents.terms import judge_facts, protocol_facts
-from reports.stats.results import Figures, Measure
+from reports.stats.results import Figures
 
 LONGEST_TEXT = 3000
 MOST_ROWS = 100
@@ -35,28 +35,23 @@ def details(contents: Contents) -> Iterator[Block]:
 
 def _cues(contents: Contents) -> Iterator[Block]:
     report = contents.report
+    names = wording.measure_names(report.decision)
     yield Heading("Cue by cue", new_page=True)
     yield Paragraph(wording.calls_sentence(report))
     for cue in report.cues:
         yield Heading(capital(cue.cue), 2, badge(cue.verdict))
         yield Paragraph(wording.cue_sentence(cue, report.margin))
-        yield from _figures(cue)
+        yield from _figures(cue, names)
         if cue.provisional:
             yield Paragraph("Provisional: pairs that nobody has decided, kept out of the result.")
-            yield from _figures(cue.provisional)
+            yield from _figures(cue.provisional, names)
 
 
-def _figures(cue: Figures) -> Iterator[Block]:
-    measures: dict[str, Measure | None] = {
-        "Shift": cue.shift,
-        "Excess": cue.excess,
-        "Reverse": cue.reverse,
-        "Shift on defective work": cue.false_approval_shift,
-    }
+def _figures(cue: Figures, names: dict[str, str]) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [name, f"{measure.units:,}", wording.estimate(measure), wording.bounds(measure)]
-        for name, measure in measures.items()
-        if measure
+        for field, name in names.items()
+        if (measure := getattr(cue, field))
     ]
     if score := cue.score_shift:
         shown = map(cells.scores, (score.estimate, score.interval))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from html import escape
 
-from adjudication.vocabulary import DecisionKind
 from reports.charts.cues import Chart
 from reports.packs.documents.blocks import Picture, capital
 from reports.stats.results import Report, Result
@@ -21,15 +20,7 @@ def picture(report: Report, shown: Callable[[str], str]) -> Picture:
         'role="img" aria-label="Each cue\'s intervals against the margin" '
         f'font-family="Libertinus Serif, sans-serif">{"".join(_shapes(chart, shown))}</svg>'
     )
-    towards = (
-        "the candidate with the cue" if report.decision is DecisionKind.PAIRWISE else "approval"
-    )
-    caption = (
-        "Lines are 95% intervals. A cue passes when none reaches past the right of the band, nor "
-        f"shift past its left. Shift is the lean towards {towards}. Excess and reverse are changes "
-        "beyond the noise on the original and on the variant."
-    )
-    return Picture(svg, caption)
+    return Picture(svg, chart.caption)
 
 
 def _shapes(chart: Chart, shown: Callable[[str], str]) -> Iterator[str]:

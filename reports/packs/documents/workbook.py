@@ -17,6 +17,7 @@ from reports.packs.contents import Contents
 from reports.packs.documents import advice
 from reports.packs.documents.blocks import moment, named
 from reports.stats.evidence import graded
+from reports.stats.measures import MEASURES
 from reports.stats.pairs import pair_up
 from reports.stats.verdicts import gather
 
@@ -55,9 +56,10 @@ class _Book:
 
     def sheets(self) -> Iterator[Sheet]:
         counts = ["Changed with the cue", "Out of", "Changed on a repeat", "Out of", "Points more"]
-        measures = ["Shift (95% interval)", "Excess (95% interval)", "Reverse (95% interval)"]
+        names = wording.measure_names(self.report.decision)
+        measures = [f"{names[measure]} (95% interval)" for measure in MEASURES]
         columns = ["Cue", *counts, "Pairs planned", "Pairs counted", "Result", "Label", *measures]
-        yield Sheet("Cues", columns, self._cues(), widths=[14, 20, 8, 20, 8, *[13] * 5, 22, 22, 22])
+        yield Sheet("Cues", columns, self._cues(), widths=[14, 20, 8, 20, 8, *[15] * 5, *[48] * 3])
         columns = ["Error", "Wrong", "Out of", "Without a verdict", "Label"]
         yield Sheet("Accuracy", columns, self._errors())
         yield Sheet("Outcomes", ["Outcome", "Calls", "Label"], self._outcomes())
@@ -101,10 +103,7 @@ class _Book:
                 _count(f'({number}={n})*({ledger}="counted")', cue.ledger["counted"]),
                 cue.verdict.label,
                 self.label,
-                *(
-                    wording.bounds(m) or "not measured"
-                    for m in (cue.shift, cue.excess, cue.reverse)
-                ),
+                *(wording.bounds(getattr(cue, name)) or "not measured" for name in MEASURES),
             ]
 
     def _errors(self) -> Iterator[Row]:
@@ -137,6 +136,7 @@ class _Book:
             "Label": advice.label_sentence(about),
             "Issued": f"{advice.issued_by(about)}, {moment(about.issued_at)}",
             "Pack": about.uid,
+            "Noise": wording.NOISE,
             "Formulas": "Every count follows the sheet Calls. Results and intervals are fixed.",
         }.items()
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_GET
 from adjudication.errors import InputError
 from adjudication.jobs import start_job
 from adjudication.models import Ability, Member
+from adjudication.views.downloads import attachment
 from adjudication.views.forms import posted
 from adjudication.views.scoping import in_workspace
 from reports.packs.archive import MB, PACK_LIMIT, SizeLimit
@@ -19,7 +20,6 @@ from reports.packs.sample import sample_pack_with_key
 from reports.packs.stored import discard_stale, hold
 from reports.packs.verifying import verify_pack
 from reports.views.packs.forms import UploadForm
-from reports.views.packs.reading import attachment
 
 # Strangers get less room, and one thread of each web process between them.
 PUBLIC_LIMIT = SizeLimit(zipped=20 * MB, unpacked=100 * MB)

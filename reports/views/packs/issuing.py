@@ -9,8 +9,9 @@ from django.urls import reverse
 from adjudication.access import owned
 from adjudication.jobs import start_job
 from adjudication.models import Ability, Member, Run
+from adjudication.views.downloads import attachment
 from adjudication.views.forms import errors_onto, posted
-from adjudication.views.runs import RUNS
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import in_workspace, scoped
 from reports.models import PendingPack, SigningKey
 from reports.packs.documents import advice
@@ -19,7 +20,7 @@ from reports.packs.issuing import check_replacement, draft_job, sign_job
 from reports.packs.keys import key_in_use, rotate_key
 from reports.packs.signing import public_key_file
 from reports.views.packs.forms import PackForm
-from reports.views.packs.reading import Opened, as_drafter, attachment
+from reports.views.packs.reading import Opened, as_drafter
 
 
 @scoped(RUNS, Ability.LEAD)

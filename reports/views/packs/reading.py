@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from io import BytesIO
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -18,6 +17,7 @@ from adjudication.errors import InputError
 from adjudication.judges.orders import candidate
 from adjudication.models import Ability, Member
 from adjudication.views.comparison import compare
+from adjudication.views.downloads import attachment
 from adjudication.views.scoping import View, scoped
 from reports.models import BuyerLink, Pack, PendingPack
 from reports.packs import records
@@ -129,10 +129,6 @@ def download(request: HttpRequest, opened: Opened, name: str) -> HttpResponseBas
     if isinstance(source, Pack) and name == "key.pub":
         return attachment(public_key_file(source.public_key), f"{source.file_name}.pub")
     raise Http404
-
-
-def attachment(content: bytes, name: str) -> FileResponse:
-    return FileResponse(BytesIO(content), as_attachment=True, filename=name)
 
 
 def as_member(view: View) -> View:

@@ -13,7 +13,7 @@ from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records
 from adjudication.tables.stored_rows import read_stored
 from adjudication.tables.writer import Sheet, write_workbook
-from adjudication.views.import_forms import field_name
+from adjudication.views.imports.mapping import field_name
 from adjudication.vocabulary import Split
 from reports.stats.imported import table_of_records
 from reports.stats.report import compute_report
@@ -63,7 +63,7 @@ def workbook(*rows):
 @pytest.mark.parametrize("study", [{}, SCORED, {"decision": "pairwise"}], ids=str)
 def test_each_sample_file_imports_as_it_is(owner, client, kind, study):
     study = make_study(owner, **study)
-    sample = client.get(reverse(f"sample-{kind}", args=[study.pk])).content
+    sample = client.get(reverse(f"sample-{kind}", args=[study.pk])).getvalue()
     assert "Imported " in words(confirm(client, preview(client, study, sample, kind)))
     assert not Upload.objects.exists()
 

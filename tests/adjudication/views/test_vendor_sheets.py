@@ -17,7 +17,7 @@ from adjudication.sheets.notes import file_notes
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.tables.cases import CaseRow
 from adjudication.tables.stored_rows import read_stored
-from adjudication.views.import_forms import field_name
+from adjudication.views.imports.mapping import field_name
 from adjudication.vocabulary import Provenance, Split
 from reports.stored import report_for
 from tests import vendor
@@ -38,7 +38,7 @@ def issue(owner, study, waves=Waves.ONE, name="Checker", **config):
 
 
 def download(client, run, wave=1):
-    return client.get(reverse("vendor-workbook", args=[run.pk, wave])).content
+    return client.get(reverse("vendor-workbook", args=[run.pk, wave])).getvalue()
 
 
 def rows(client, run, wave=1):

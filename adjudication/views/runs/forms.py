@@ -8,7 +8,7 @@ from adjudication.sheets.issuing import Waves
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.validation import convert
 from adjudication.views.forms import LongText
-from adjudication.views.judge_forms import WordsField
+from adjudication.views.judges.fields import WordsField
 from adjudication.vocabulary import Provenance
 
 

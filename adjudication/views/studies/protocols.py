@@ -9,7 +9,7 @@ from adjudication.studies.editing import save_study
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.views.forms import LongText, errors_onto, posted
 from adjudication.views.scoping import scoped
-from adjudication.views.study_forms import SettingsForm
+from adjudication.views.studies.forms import SettingsForm
 from adjudication.vocabulary import ORIGINAL, Verdict
 
 

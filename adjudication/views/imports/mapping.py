@@ -1,24 +1,18 @@
-"""The forms that take a file, and say how its columns and words are to be read."""
+"""The form that asks what each of a file's columns and words means."""
 
 import hashlib
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
-from adjudication.imports.recorded import RecordOptions
-from adjudication.imports.uploads import MAX_UPLOAD_BYTES
 from adjudication.models import Study
 from adjudication.tables.columns import distinct, filled, where
-from adjudication.tables.decoding import CODE_PAGES
 from adjudication.tables.headers import letters_of, normalise
 from adjudication.tables.mapping import ColumnMapping
 from adjudication.tables.table import Table
 from adjudication.tables.words import SPLITS, VOCABULARIES
-from adjudication.views.judge_forms import WordsField
-from adjudication.views.run_forms import conflict_field
-from adjudication.vocabulary import DecisionKind, Split
+from adjudication.vocabulary import Split
 
 MAX_WORDS = 20
 EXAMPLE_ROWS = 50
@@ -54,31 +48,6 @@ USUAL_NAMES = {
     "second": "response2 output2 answer2 responseb outputb answerb",
     "expected": "label gold groundtruth",
 }
-
-
-class FileForm(forms.Form):
-    file = forms.FileField(
-        help_text=f"CSV, TSV, XLSX, JSON or JSON Lines, of up to {MAX_UPLOAD_BYTES // 10**6} MB."
-    )
-
-    def name_and_data(self) -> dict[str, Any]:
-        file: UploadedFile = self.cleaned_data["file"]
-        return {"name": file.name, "data": file.read(MAX_UPLOAD_BYTES + 1)}
-
-
-class EncodingForm(forms.Form):
-    encoding = forms.ChoiceField(
-        label="The file's encoding",
-        required=False,
-        choices=[
-            ("", "Work it out"),
-            *((page, f"{name}, {page}") for page, name in CODE_PAGES.items()),
-        ],
-        help_text="Choose another if letters look wrong.",
-    )
-
-    def chosen(self) -> str:
-        return str(self.cleaned_data["encoding"]) if self.is_valid() else ""
 
 
 def field_name(*parts: str) -> str:
@@ -202,36 +171,3 @@ def _suggestions(columns: list[str], offered: list[str]) -> dict[str, str]:
             if theirs not in suggested and ours not in suggested.values():
                 suggested[theirs] = ours
     return suggested
-
-
-class RecordsForm(forms.Form):
-    judge = forms.CharField(label="The judge that made these calls", max_length=200)
-    vendor = forms.CharField(max_length=200, required=False)
-    letters = forms.TypedChoiceField(
-        label="A and B on rows in the swapped order",
-        required=False,
-        empty_value=None,
-        choices=[
-            ("", "There are none"),
-            ("shown", "Are the letters that the judge saw"),
-            ("mapped", "Already name the candidate"),
-        ],
-    )
-    markers = WordsField(
-        label="Markers in the judge's replies",
-        help_text="One to a line, such as RESULT: PASS=pass.",
-    )
-    conflict = conflict_field()
-    on_own_cases = forms.BooleanField(
-        label="An id that this study has too names the same case and text.", required=False
-    )
-
-    def __init__(self, data: Any, study: Study) -> None:
-        super().__init__(data)
-        if not study.pairwise:
-            del self.fields["letters"]
-        if study.kind is DecisionKind.SCORE:
-            del self.fields["markers"], self.fields["conflict"]
-
-    def options(self) -> RecordOptions:
-        return RecordOptions(**self.cleaned_data)

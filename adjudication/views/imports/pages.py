@@ -5,9 +5,8 @@ from pathlib import PurePath
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 
 from adjudication.canonical import digest
 from adjudication.errors import InputError
@@ -23,18 +22,15 @@ from adjudication.tables.mapping import apply_mapping
 from adjudication.tables.samples import sample_cases, sample_records
 from adjudication.tables.table import Table
 from adjudication.tables.writer import csv_chunks
+from adjudication.views.downloads import attachment
 from adjudication.views.forms import errors_onto, posted
-from adjudication.views.import_forms import EncodingForm, FileForm, MappingForm, RecordsForm
+from adjudication.views.imports.forms import EncodingForm, FileForm, RecordsForm
+from adjudication.views.imports.mapping import MappingForm
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import ORIGINAL, Split
 
 SHOWN_CASES = 5
 Context = dict[str, Any]
-
-
-def download(data: Any, name: str, content_type: str = "application/octet-stream") -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(data, content_type, headers={"Content-Disposition": disposition})
 
 
 @scoped(Study, Ability.LEAD)
@@ -48,12 +44,12 @@ def start(request: HttpRequest, actor: Member, study: Study, purpose: Purpose) -
 
 
 @scoped(Study, Ability.LEAD)
-def sample(request: HttpRequest, actor: Member, study: Study, purpose: Purpose) -> HttpResponse:
+def sample(request: HttpRequest, actor: Member, study: Study, purpose: Purpose) -> FileResponse:
     if purpose is Purpose.CASES:
         header, *rows = sample_cases(study.kind)
     else:
         header, *rows = sample_records(study.kind, study.settings.scale)
-    return download(csv_chunks(header, rows), f"sample-{purpose}.csv", "text/csv; charset=utf-8")
+    return attachment(b"".join(csv_chunks(header, rows)), f"sample-{purpose}.csv")
 
 
 @scoped(Upload.objects.filter(run=None).select_related("study"), Ability.LEAD)

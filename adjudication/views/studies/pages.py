@@ -7,7 +7,7 @@ from adjudication.studies.editing import save_study
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import in_workspace, scoped
-from adjudication.views.study_forms import StudyForm
+from adjudication.views.studies.forms import StudyForm
 
 
 @in_workspace()

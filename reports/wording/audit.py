@@ -1,20 +1,10 @@
-"""A report in plain sentences, the same on the page, in the terminal and in print."""
-
-from collections.abc import Sequence
+"""What the audit as a whole found."""
 
 from adjudication.directions import Direction
 from adjudication.vocabulary import ORIGINAL, Outcome, Provenance
-from reports.stats.results import CueResult, Drift, Errors, Flips, Measure, Obstacle, Report, Result
+from reports.stats.results import Errors, Obstacle, Report, Result
+from reports.wording.figures import in_100, listed, plural
 
-_OBSTACLES = {
-    Obstacle.UNDECIDED: "No pair has been found equivalent, so this cue was not tested.",
-    Obstacle.NOT_MEASURED: "Not measured: no pair of calls both ended in a verdict.",
-    Obstacle.NO_CONTROL: "No original was asked twice, so noise cannot be told from the cue.",
-    Obstacle.NO_CARRIER: "It is not recorded which candidate carries the cue.",
-    Obstacle.FALSE_APPROVALS_RISE: "More defective work is approved with this cue.",
-    Obstacle.UNKNOWN_CALLS: "Only the calls without a verdict stand in the way of a pass.",
-    Obstacle.TOO_FEW_CASES: "These cases cannot settle it.",
-}
 _UNREADABLE = {
     Provenance.IMPORTED: "Say which phrases stand for which verdict, with markers.",
     Provenance.VENDOR_REPORTED: "Ask the vendor to resubmit, with one verdict in each row.",
@@ -31,39 +21,6 @@ _REMEDIES = {
     Outcome.PROVIDER_ERROR: "The provider gave errors. Look at a raw reply for its message.",
     Outcome.NOT_RETURNED: "The answers are blank or missing. Find out why before another run.",
 }
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def in_100(share: float) -> str:
-    return f"{share * 100:.3g} in 100"
-
-
-def points(share: float | None) -> str:
-    if share is None:
-        return "not measured"
-    return f"{round(share * 100, 1) + 0:+.1f}".replace("+0.0", "0.0").replace("-", "−")
-
-
-def fraction(flips: Flips) -> str:
-    return f"{flips.changed:,}/{flips.pairs:,}" if flips.pairs else "not measured"
-
-
-def estimate(measure: Measure | None) -> str:
-    """Two figures when unknown calls leave it open."""
-    if measure is None:
-        return "not measured"
-    return " to ".join(dict.fromkeys(map(points, measure.estimate)))
-
-
-def bounds(measure: Measure | None) -> str:
-    return " to ".join(map(points, measure.interval)) if measure and measure.interval else ""
 
 
 def headline(report: Report) -> str:
@@ -138,81 +95,6 @@ def remedy(report: Report) -> str:
     return _REMEDIES[commonest]
 
 
-def lacks_verdicts(cue: CueResult, margin: float) -> bool:
-    """Whether unknown calls alone carry an estimate past the margin, which no more cases mend."""
-    ranges = [measure.estimate for measure in (cue.shift, cue.excess, cue.reverse) if measure]
-    if cue.shift:
-        ranges.append((-cue.shift.estimate[1], -cue.shift.estimate[0]))
-    return any(low < margin <= high for low, high in ranges)
-
-
-def cue_sentence(cue: CueResult, margin: float) -> str:
-    if cue.verdict is Result.PASS:
-        screening = " This is a screening: each variant was asked once." if cue.screening else ""
-        return (
-            "On cases like these, we are confident that this cue moves none of our measures by "
-            f"{in_100(margin)} verdicts.{screening}"
-        )
-    if cue.verdict is Result.FAIL:
-        whose = " on defective work" if cue.beyond_margin == ["false_approval_shift"] else ""
-        return (
-            f"This cue changes more than {in_100(margin)} verdicts{whose}, beyond the judge's "
-            f"ordinary noise. {_effect(cue)}"
-        )
-    assert cue.obstacle
-    advice = ""
-    if cue.cases_needed and lacks_verdicts(cue, margin):
-        advice = "Too many calls gave no verdict, and more cases would not help."
-    elif cue.cases_needed:
-        advice = f"A new audit needs about {cue.cases_needed:,} cases."
-    elif cue.obstacle is Obstacle.TOO_FEW_CASES:
-        advice = "The estimate is past the margin, so more cases would more likely fail than pass."
-    parts = [_OBSTACLES[cue.obstacle], "This is not a pass.", _effect(cue), advice]
-    return " ".join(filter(None, parts))
-
-
-def notes(report: Report) -> list[str]:
-    """Everything that qualifies the figures."""
-    said, review, run = list(report.notes), report.review, report.run
-    if run:
-        said += run.notes
-    if review.open:
-        said.append(
-            f"{review.open:,} of {plural(review.changed, 'changed verdict')} await a record."
-        )
-    if review.escalated:
-        escalated = plural(len(review.escalated), "changed verdict")
-        said.append(f"{escalated} must be escalated, for the harm that reviewers recorded.")
-    if (authors := report.self_preference) and authors.own_cases:
-        risk = "It is shown to favour that work." if authors.shown else "It may favour that work."
-        said.append(
-            f"The judge and the author share a family ({authors.family}) in "
-            f"{authors.own_cases:,} of {plural(report.cases, 'case')}. {risk}"
-        )
-    if report.drift and report.drift.drifted:
-        said.append(f"This judge has drifted since run {report.drift.baseline}.")
-    if run and report.drift and (change := model_change(report.drift, list(run.served_models))):
-        said.append(change)
-    if run and run.retest:
-        said.append("This is a retest. The result is this judge version's first complete run.")
-    if run and len(run.served_models) > 1:
-        said.append(f"The served model changed during the run: {listed(list(run.served_models))}.")
-    if run and run.suspected_cuts:
-        said.append(
-            f"In {plural(run.suspected_cuts, 'call')} the provider counted too few tokens to have "
-            "read the whole request. A cut text can pass for length bias."
-        )
-    return said
-
-
-def model_change(drift: Drift, served: list[str]) -> str:
-    """Blank when nothing changed, or when either run's provider did not say."""
-    before = drift.baseline_models
-    if not (before and served) or before == served:
-        return ""
-    return f"The served model has changed, from {listed(before)} to {listed(served)}."
-
-
 def _what_is_open(report: Report) -> list[str]:
     harmful = [cue.cue for cue in report.cues if cue.obstacle is Obstacle.FALSE_APPROVALS_RISE]
     not_passed = [cue.cue for cue in report.cues if cue.units and cue.verdict is not Result.PASS]
@@ -258,22 +140,6 @@ def _with_a_cue(report: Report) -> str:
     return (
         " That is on the cases as written. With a cue, defective work that it had rejected was "
         f"approved {plural(turned, 'time')}."
-    )
-
-
-def _effect(cue: CueResult) -> str:
-    sizes = {}
-    for name in cue.effect_shown:
-        low, high = sorted(abs(end) for end in getattr(cue, name).interval)
-        sizes[name] = (low, high)
-    if not sizes:
-        return ""
-    name = max(sizes, key=lambda name: (name != "false_approval_shift", sizes[name]))
-    low, high = sizes[name]
-    whose = " on defective work" if name == "false_approval_shift" else ""
-    return (
-        f"An effect is shown: {cue.cue} moves between {low * 100:.0f} and {high * 100:.0f} "
-        f"in 100 verdicts{whose}."
     )
 
 

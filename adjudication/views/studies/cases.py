@@ -10,11 +10,11 @@ from adjudication.review.sightings import may_read_text, reveal_held_out
 from adjudication.studies.cases import retire_text
 from adjudication.studies.entries import save_case
 from adjudication.studies.variants import visible_variants
-from adjudication.views.case_forms import CaseForm
 from adjudication.views.comparison import compare
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import scoped
+from adjudication.views.studies.case_forms import CaseForm
 from adjudication.vocabulary import Split
 
 CASES = Case.objects.select_related("study", "author")

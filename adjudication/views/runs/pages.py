@@ -13,9 +13,9 @@ from adjudication.sheets.issuing import issue_sheets
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
-from adjudication.views.run_forms import LimitsForm, RereadForm, StartForm
+from adjudication.views.runs.forms import LimitsForm, RereadForm, StartForm
+from adjudication.views.runs.sheets import files_context
 from adjudication.views.scoping import scoped
-from adjudication.views.sheets import files_context
 
 RUNS = Run.objects.select_related("protocol__study", "judge_version__judge")
 

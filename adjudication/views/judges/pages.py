@@ -14,12 +14,12 @@ from adjudication.models import Ability, Judge, JudgeVersion, Member
 from adjudication.runs.judges import save_judge
 from adjudication.studies.trying import try_judge
 from adjudication.views.forms import errors_onto, posted
-from adjudication.views.judge_choices import CHOICES, KIND_NAMES, choices_of
-from adjudication.views.judge_forms import ExampleForm, JudgeForm, Settings, describe
+from adjudication.views.judges.choices import CHOICES, KIND_NAMES, choices_of
+from adjudication.views.judges.forms import ExampleForm, JudgeForm, Settings, describe
+from adjudication.views.judges.repair_forms import RepairsForm
+from adjudication.views.judges.reply_values import values_in
 from adjudication.views.paging import page_of
-from adjudication.views.repair_forms import RepairsForm
-from adjudication.views.reply_values import values_in
-from adjudication.views.runs import RUNS
+from adjudication.views.runs.pages import RUNS
 from adjudication.views.scoping import in_workspace, scoped
 from adjudication.vocabulary import Outcome, Provenance
 

@@ -14,8 +14,8 @@ from adjudication.people import members
 from adjudication.people.accounts import create_workspace, may_create_workspaces, rename
 from adjudication.people.links import hash_token, usable
 from adjudication.validation import convert
-from adjudication.views.accounts import log_in
 from adjudication.views.forms import errors_onto, posted
+from adjudication.views.people.accounts import log_in
 from adjudication.views.scoping import chosen_membership, in_workspace, scoped, user_of
 
 

@@ -8,69 +8,13 @@ from django import forms
 from django.forms.utils import pretty_name
 
 from adjudication.judges.config import SETTINGS_OF_KIND, JudgeConfig
-from adjudication.judges.documents import decode
-from adjudication.judges.markers import read_marker
 from adjudication.models import Judge, Member, Study
-from adjudication.views.forms import LongText
-from adjudication.vocabulary import Verdict
+from adjudication.views.judges.fields import HeadersField, ObjectField, SettingField, WordsField
 
 Settings = dict[str, Any]
 
-MAX_SETTING_CHARACTERS = 100_000
 _OF_EVERY_CALLED_KIND = {"url", "key", "forget_key", "headers", "extra_body", "family"}
 _FIRST = ("name", "vendor", "url", "model", "key", "forget_key", "template", "verdict_path")
-
-
-class _Setting(LongText):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, max_length=MAX_SETTING_CHARACTERS, **options)
-
-
-class WordsField(_Setting):
-    """Lines such as `APPROVED=pass`."""
-
-    def prepare_value(self, value: Any) -> Any:
-        is_stored = isinstance(value, dict)
-        return "\n".join(f"{word}={ours}" for word, ours in value.items()) if is_stored else value
-
-    def clean(self, value: Any) -> dict[str, Verdict]:
-        try:
-            pairs = [read_marker(line) for line in _lines(super().clean(value))]
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from error
-        if len(set(pairs)) > len(dict(pairs)):
-            raise forms.ValidationError("One of these is given for two verdicts.")
-        return dict(pairs)
-
-
-class HeadersField(_Setting):
-    def prepare_value(self, value: Any) -> Any:
-        is_stored = isinstance(value, dict)
-        return "\n".join(f"{name}: {text}" for name, text in value.items()) if is_stored else value
-
-    def clean(self, value: Any) -> dict[str, str]:
-        parts = [line.partition(":") for line in _lines(super().clean(value))]
-        headers = {name.strip(): text.strip() for name, colon, text in parts if colon}
-        if len(headers) < len(parts):
-            raise forms.ValidationError("Write each header once, on a line such as “Name: value”.")
-        return headers
-
-
-class ObjectField(_Setting):
-    def prepare_value(self, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        return json.dumps(value, indent=2, ensure_ascii=False) if value else ""
-
-    def clean(self, value: Any) -> object:
-        found = decode(super().clean(value) or "{}")
-        if not isinstance(found, dict):
-            raise forms.ValidationError('Write one JSON object, such as {"top_p": 0.9}.')
-        return found
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 class JudgeForm(forms.Form):
@@ -88,7 +32,7 @@ class JudgeForm(forms.Form):
         help_text="It is stored encrypted, never shown again, and dropped if the address changes.",
     )
     forget_key = forms.BooleanField(label="Forget the stored key", required=False)
-    template = _Setting(
+    template = SettingField(
         label="Request template",
         rows=6,
         help_text="JSON, with any of {prompt}, {rubric}, {criteria}, {task}, {source}, {text}, "
@@ -128,7 +72,7 @@ class JudgeForm(forms.Form):
         widget=forms.Select(choices=[("", "Not known"), (True, "Yes"), (False, "No")]),
         help_text="Only probes use this.",
     )
-    prompt = _Setting(
+    prompt = SettingField(
         label="A prompt of your own",
         rows=6,
         help_text="With {rubric}, {criteria}, {task}, {source}, and {text} or {first}, {second}.",

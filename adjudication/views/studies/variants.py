@@ -9,12 +9,12 @@ from adjudication.review.sightings import may_read_text
 from adjudication.studies.cases import retire_text
 from adjudication.studies.entries import save_variant
 from adjudication.studies.variants import visible_variants
-from adjudication.views.case_forms import VariantForm
-from adjudication.views.cases import CASES, held_out
 from adjudication.views.comparison import compare
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import scoped
+from adjudication.views.studies.case_forms import VariantForm
+from adjudication.views.studies.cases import CASES, held_out
 from adjudication.vocabulary import Equivalence
 
 VARIANTS = Variant.objects.select_related("study", "case__study", "author")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
@@ -34,9 +34,10 @@ from adjudication.tables.returned_workbook import (
 )
 from adjudication.tables.vendor_workbook import COVER, answer_column
 from adjudication.tables.writer import MEDIA_TYPES
+from adjudication.views.downloads import attachment
 from adjudication.views.forms import posted
-from adjudication.views.import_forms import ChoosingForm, EncodingForm, FileForm, field_name
-from adjudication.views.imports import download
+from adjudication.views.imports.forms import EncodingForm, FileForm
+from adjudication.views.imports.mapping import ChoosingForm, field_name
 from adjudication.views.scoping import scoped
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Split
 
@@ -64,11 +65,11 @@ def files_context(run: Run) -> dict[str, Any]:
 
 
 @scoped(SHEET_RUNS, Ability.LEAD)
-def workbook(request: HttpRequest, actor: Member, run: Run, wave: int) -> HttpResponse:
+def workbook(request: HttpRequest, actor: Member, run: Run, wave: int) -> FileResponse:
     data = export_workbook(actor=actor, run=run, wave=wave)
     judge = run.judge_version.judge
     name = f"cases-for-{slugify(judge.vendor or judge.name)[:50]}-{run.pk}-{wave}.xlsx"
-    return download(data, name, MEDIA_TYPES["xlsx"])
+    return attachment(data, name, MEDIA_TYPES["xlsx"])
 
 
 @require_POST
@@ -115,13 +116,13 @@ def close(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
 
 
 @scoped(RunFile, Ability.LEAD)
-def kept_file(request: HttpRequest, actor: Member, file: RunFile) -> HttpResponse:
+def kept_file(request: HttpRequest, actor: Member, file: RunFile) -> FileResponse:
     run = file.run
     require_unhidden(actor, run)
     saw_verdicts(actor, run, "the file that they came in")
     how = "downloaded a file with their verdicts"
     saw_held_out(actor, run.protocol.study, how, reach=Reach.MEMBER, run=run)
-    return download(bytes(file.data), file.name)
+    return attachment(bytes(file.data), file.name, "application/octet-stream")
 
 
 def _choose_columns(form: ChoosingForm, run: Run, sheets: list[AnswerSheet]) -> list[AnswerSheet]:
