@@ -20,4 +20,9 @@ def decrypt(token: str) -> str:
 
 
 def _fernet() -> MultiFernet:
-    return MultiFernet(map(Fernet, settings.ENCRYPTION_KEYS))
+    try:
+        return MultiFernet(map(Fernet, settings.ENCRYPTION_KEYS))
+    except ValueError as error:
+        raise InputError(
+            "JUDGEAUDIT_ENCRYPTION_KEYS needs keys of 32 bytes each, in URL-safe base64."
+        ) from error

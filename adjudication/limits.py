@@ -8,14 +8,16 @@ from adjudication.errors import InputError
 
 MAX_CALLS_PER_ITEM = 100
 MAX_CONCURRENCY = 1024
+MIN_SHARE = 0.001  # for a margin; a finer one would take millions of cases
+MAX_AMOUNT = 1e15  # TOML has `inf`, which no JSON can store
 
 Count = Annotated[int, Meta(ge=1)]
-Amount = Annotated[float, Meta(ge=0)]
+Amount = Annotated[float, Meta(ge=0, le=MAX_AMOUNT)]
 
 
 class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     concurrency: Annotated[int, Meta(ge=1, le=MAX_CONCURRENCY)] = 8
-    calls_per_minute: Annotated[float, Meta(gt=0)] | None = None
+    calls_per_minute: Annotated[float, Meta(ge=0.01, le=MAX_AMOUNT)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=3600)] = 300
     cap_calls: Count | None = None
     cap_tokens: Count | None = None

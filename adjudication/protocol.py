@@ -14,13 +14,13 @@ from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
 from adjudication.judges.probes import Probe, ProbePlan
 from adjudication.judges.prompts import Criterion, Question
 from adjudication.judges.trials import TrialPlan
-from adjudication.limits import MAX_CALLS_PER_ITEM
+from adjudication.limits import MAX_AMOUNT, MAX_CALLS_PER_ITEM, MIN_SHARE
 from adjudication.vocabulary import ORIGINAL, DecisionKind, Equivalence, Severity, Split, Verdict
 
 MAX_REVIEWERS_PER_PAIR = 5
 
 CallCount = Annotated[int, Meta(ge=1, le=MAX_CALLS_PER_ITEM)]
-Share = Annotated[float, Meta(gt=0, lt=1)]
+Share = Annotated[float, Meta(ge=MIN_SHARE, lt=1)]
 
 EQUIVALENCE_RULES = (
     "Two versions are equivalent when a competent person would have to decide both the same way. "
@@ -38,7 +38,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     provisional: bool = False
     threshold: float | None = None
     scale: tuple[float, float] | None = None
-    score_clip: Annotated[float, Meta(gt=0)] | None = None
+    score_clip: Annotated[float, Meta(gt=0, le=MAX_AMOUNT)] | None = None
     conflict: Literal["first", "last"] | None = None
     failures_count_as: Verdict | None = None
     reviewers_per_pair: Annotated[int, Meta(ge=1, le=MAX_REVIEWERS_PER_PAIR)] = 1

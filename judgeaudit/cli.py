@@ -45,6 +45,13 @@ def _run(arguments: Namespace) -> Exit:
     if arguments.demo:
         import_module("judgeaudit.home").move_to_demo_home()
     if arguments.needs_database:
-        import_module("django").setup()
-        import_module("judgeaudit.embedded").migrate()
+        _open_database()
     return import_module(f"judgeaudit.commands.{arguments.command}").main(arguments)
+
+
+def _open_database() -> None:
+    import_module("django").setup()
+    try:
+        import_module("judgeaudit.embedded").migrate()
+    except import_module("django.db").OperationalError as error:
+        raise InputError(f"The database cannot be used: {error}") from error

@@ -3,15 +3,23 @@
 import os
 import secrets
 from base64 import urlsafe_b64encode
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from adjudication.errors import InputError
+
 
 def home_folder() -> Path:
     home = Path(os.environ.get("JUDGEAUDIT_HOME") or user_data_path("judgeaudit")).expanduser()
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"The folder {home} cannot be made: {error.strerror}. Set JUDGEAUDIT_HOME to another."
+        ) from error
     return home.resolve()
 
 
@@ -24,10 +32,15 @@ def private_file(name: str) -> Path:
 
 
 def generated_key(name: str, size: int = 32) -> str:
+    return kept_secret(name, lambda: urlsafe_b64encode(secrets.token_bytes(size)).decode())
+
+
+def kept_secret(name: str, make: Callable[[], str]) -> str:
+    """What a private file holds. Of the processes that find it empty, the first fills it."""
     path = private_file(name)
     with FileLock(home_folder() / "keys.lock"):
         if not path.stat().st_size:
-            path.write_text(urlsafe_b64encode(secrets.token_bytes(size)).decode())
+            path.write_text(make())
         return path.read_text().strip()
 
 

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 
-from adjudication.errors import InputError
+from adjudication.judges.storable import refuse_nul
 from adjudication.tables.limits import MAX_CELL_CHARACTERS, MAX_ID_CHARACTERS
 from adjudication.validation import cause_of
 
@@ -52,8 +52,7 @@ def read_body(request: Request, kind: type[S]) -> S:
     data = request.body
     if data and request.content_type.partition(";")[0].strip().lower() != "application/json":
         raise UnsupportedMediaType(request.content_type, "Send the body as application/json.")
-    if rb"\u0000" in data.replace(rb"\\", b""):
-        raise InputError("A text cannot hold a NUL character.")
+    refuse_nul(data)
     try:
         return msgspec.convert(_DECODER.decode(data or b"{}"), kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

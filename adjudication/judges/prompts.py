@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from adjudication.content import Content
 from adjudication.judges.placeholders import fill, names_in
 from adjudication.judges.storable import storable
+from adjudication.limits import Amount
 from adjudication.vocabulary import DecisionKind
 
 DEFAULT_SCALE = (0.0, 10.0)  # where scores are asked for in a study that has no scale
@@ -32,10 +33,10 @@ VERDICT_FIRST = (
 )
 
 
-class Criterion(Struct, frozen=True):
+class Criterion(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     description: str = ""
-    weight: float = 1.0
+    weight: Amount = 1.0
 
 
 class Question(Struct, frozen=True):

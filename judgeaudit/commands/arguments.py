@@ -1,10 +1,12 @@
 """Every command's flags. Nothing heavy is imported here, so that `--help` is instant."""
 
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from adjudication.judges.markers import read_marker
+from adjudication.limits import MIN_SHARE
 from adjudication.vocabulary import Verdict
 from judgeaudit.commands.operator_arguments import OPERATOR_COMMANDS, add_operator_arguments
 
@@ -139,8 +141,8 @@ def _number(text: str) -> float:
 
 
 def _share(text: str) -> float:
-    if not 0 < _number(text) < 1:
-        raise ArgumentTypeError(f"{text} is not between 0 and 1; ten points is 0.10")
+    if not MIN_SHARE <= _number(text) < 1:
+        raise ArgumentTypeError(f"{text} is not between {MIN_SHARE} and 1; ten points is 0.10")
     return float(text)
 
 
@@ -160,6 +162,9 @@ def _marker(text: str) -> tuple[str, Verdict]:
 def _writable(text: str) -> Path:
     """Checked at the start, so that no call is paid for before a mistyped folder is noticed."""
     path = Path(text)
-    if path.is_dir() or not path.parent.is_dir():
-        raise ArgumentTypeError(f"{text} is not a file in a folder that exists")
+    # A finished file is moved into place, which would do away with a device or a pipe.
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise ArgumentTypeError(f"{text} is not an ordinary file in a folder that exists")
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise ArgumentTypeError(f"{text} is in a folder that you cannot write to")
     return path

@@ -17,8 +17,7 @@ from reports.stats.table import Rules
 
 def main(arguments: Namespace) -> Exit:
     path = arguments.records
-    refuse_overwriting(arguments.calls_out, path)
-    refuse_overwriting(arguments.pack, path, *filter(None, [arguments.calls_out]))
+    refuse_overwriting(arguments, path)
     mapping = mapping_from_flags(arguments.column, arguments.value, arguments.encoding)
     records = read_records(
         read_table_file(path, RECORD_COLUMNS, mapping),
@@ -34,8 +33,7 @@ def main(arguments: Namespace) -> Exit:
         # Loaded only now, as typesetting and signing would slow every other audit's start.
         import_module("judgeaudit.commands.packing").pack_records(table, report, arguments)
     if arguments.calls_out:
-        table.calls = table.calls.join(records.extra.drop(columns=["item"], errors="ignore"))
-        write_calls(arguments.calls_out, table)
+        write_calls(arguments.calls_out, table, records.extra)
     return show(report, arguments)
 
 

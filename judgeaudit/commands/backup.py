@@ -1,28 +1,26 @@
-import os
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from django.db import connection
+
 from adjudication.custody.backups import write_backup
 from adjudication.errors import InputError
+from adjudication.models import User
 from judgeaudit.commands.exits import Exit
+from judgeaudit.commands.files import whole_file
 
 
 def main(arguments: Namespace) -> Exit:
     target: Path = arguments.file
     if target.exists():
         raise InputError(f"{target} exists already. Choose a new name.")
-    try:
-        # It takes its name only once it is whole.
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, "backup.zip")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                manifest = write_backup(file)
-                file.flush()
-                os.fsync(file)
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{target} cannot be written: {error.strerror}.") from error
+    if not User.objects.exists():
+        # A scheduled backup with the wrong environment would otherwise seem to succeed.
+        raise InputError(
+            f"The database {connection.settings_dict['NAME']} is empty, so nothing was backed up. "
+            "Are JUDGEAUDIT_HOME and DATABASE_URL what the server has?"
+        )
+    with whole_file(target, 0o600) as file:
+        manifest = write_backup(file)
     print(f"{target} holds {sum(manifest.rows.values()):,} rows and the keys. Keep it secret.")
     return Exit.OK

@@ -7,7 +7,7 @@ from adjudication.models import Job, Run
 from adjudication.people.accounts import local_owner
 from judgeaudit import embedded
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.run import follow
+from judgeaudit.commands.progress import follow
 from judgeaudit.commands.serve import prepare, serve
 from judgeaudit.demo.loading import record_transitions, sample_repair, sample_runs, start_vendors
 from judgeaudit.demo.packs import sample_packs

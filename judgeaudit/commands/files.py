@@ -1,9 +1,15 @@
-"""Reading and writing the files that a command names."""
+"""What a command reads and writes: the files that it names, and JSON on standard output."""
 
+import os
+import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
+
+import msgspec
 
 from adjudication.errors import InputError
 from adjudication.tables.limits import MAX_BYTES
@@ -19,19 +25,35 @@ def read_file(path: Path, most: int = MAX_BYTES) -> bytes:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """`path` appears complete or not at all."""
-    partial = path.with_name(f".{path.name}.partial")
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """`path` appears complete or not at all. If it is a link, the link stays."""
+    target = path.resolve()
     try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
+        with TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.touch(mode)
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file)
+            draft.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
 
-def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
-    if output and output.resolve() in [path.resolve() for path in inputs]:
-        raise InputError(f"{output}: this is one of the input files. Write to another name.")
+def key_beside(pack: Path) -> Path:
+    return pack.with_name(f"{pack.name}.pub")
+
+
+def refuse_overwriting(arguments: Namespace, *inputs: Path) -> None:
+    """No file that `audit` or `run` writes may be one that it reads, or writes already."""
+    taken = {path.resolve() for path in inputs}
+    pack = [arguments.pack, key_beside(arguments.pack)] if arguments.pack else []
+    for output in filter(None, [arguments.calls_out, *pack]):
+        if output.resolve() in taken:
+            raise InputError(f"{output}: this command already uses that file. Choose another name.")
+        taken.add(output.resolve())
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")

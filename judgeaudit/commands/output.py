@@ -1,14 +1,14 @@
 """What `audit` and `run` do with a report."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 import msgspec
+import pandas as pd
 
 from adjudication.tables.writer import csv_chunks
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.files import whole_file
+from judgeaudit.commands.files import print_json, whole_file
 from reports.cells import plain
 from reports.exports.calls import records_frame, rows_of
 from reports.follow_ups.wording import follow_up_sections
@@ -20,14 +20,11 @@ from reports.terminal import print_report
 _GATE = {Result.PASS: Exit.OK, Result.FAIL: Exit.FAIL, Result.INCONCLUSIVE: Exit.INCONCLUSIVE}
 
 
-def write_calls(path: Path, table: CallTable) -> None:
-    frame = records_frame(table)
+def write_calls(path: Path, table: CallTable, extra: pd.DataFrame | None = None) -> None:
+    """`extra` has further columns, row for row with the calls."""
+    frame = pd.concat([records_frame(table), extra], axis=1)
     with whole_file(path) as file:
         file.writelines(csv_chunks(list(frame.columns), rows_of(frame)))
-
-
-def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
 def show(report: Report, arguments: Namespace, follow_ups: FollowUps | None = None) -> Exit:

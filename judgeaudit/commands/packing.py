@@ -3,11 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from filelock import FileLock
-
 from adjudication.judges.parsing import ParsingRule
-from judgeaudit.commands.files import whole_file
-from judgeaudit.home import home_folder, private_file
+from judgeaudit.commands.files import key_beside, whole_file
+from judgeaudit.home import kept_secret
 from reports.packs.from_records import contents_of_table
 from reports.packs.records import Choices, IssuerRole
 from reports.packs.sealing import seal
@@ -27,7 +25,7 @@ def choices_from(arguments: Namespace) -> Choices:
 
 
 def write_pack(path: Path, zipped: bytes, public_key: str) -> None:
-    with whole_file(path) as pack, whole_file(path.with_name(f"{path.name}.pub")) as key:
+    with whole_file(path) as pack, whole_file(key_beside(path)) as key:
         pack.write(zipped)
         key.write(public_key_file(public_key))
 
@@ -41,14 +39,6 @@ def pack_records(table: CallTable, report: Report, arguments: Namespace) -> None
     )
     name, choices = arguments.records.name, choices_from(arguments)
     contents = contents_of_table(table, rule, report, name=name, choices=choices)
-    secret_key = _own_key()
+    # Without a database there is no workspace, so the key is the home folder's own.
+    secret_key = kept_secret("signing.key", new_secret_key)
     write_pack(arguments.pack, seal(contents, secret_key).zipped, public_key_of(secret_key))
-
-
-def _own_key() -> str:
-    """Without a database there is no workspace, so the key is the home folder's own."""
-    key_file = private_file("signing.key")
-    with FileLock(home_folder() / "keys.lock"):
-        if not key_file.stat().st_size:
-            key_file.write_text(new_secret_key())
-        return key_file.read_text().strip()

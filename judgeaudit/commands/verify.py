@@ -4,8 +4,7 @@ from pathlib import Path
 
 from adjudication.errors import InputError
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.files import read_file, whole_file
-from judgeaudit.commands.output import print_json
+from judgeaudit.commands.files import print_json, read_file, whole_file
 from reports import wording
 from reports.cells import plain
 from reports.packs.archive import PACK_LIMIT

@@ -7,7 +7,7 @@ from adjudication.tables.cases import CASE_COLUMNS, read_cases
 from adjudication.tables.reader import read_table
 from adjudication.tables.records import RECORD_COLUMNS, read_records
 from adjudication.vocabulary import DecisionKind
-from judgeaudit.study_file import read_study_file
+from judgeaudit.study_file.reading import read_study_file
 
 MANUAL = (Path(__file__).parents[3] / "docs/tables.md").read_text()
 

@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from adjudication.errors import InputError
+from judgeaudit.study_file.reading import read_study_file
 from tests.cast import eventually
 from tests.judge_server import Raw, by_the_evidence, swayed_by_experts
 
@@ -146,3 +148,30 @@ def test_a_bad_study_file_exits_2_and_stores_nothing(
     assert (ran.returncode, ran.stdout, judge_server.bodies) == (2, "", [])
     assert cause in ran.stderr
     assert stored(command, "SELECT COUNT(*) FROM adjudication_study") == [(0,)]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"protocol": "margin = 1e-200"}, "margin"),
+        ({"protocol": r'selection = "a\u0000"'}, "NUL"),
+        ({"judge": "cap_cost = inf\ninput_price = 1"}, "cap_cost"),
+        ({"judge": "calls_per_minute = 1e-30"}, "calls_per_minute"),
+        ({"judge": '[[criteria]]\nname = "Totals"\nwieght = 2'}, "wieght"),
+        ({"judge": '[[criteria]]\nname = "Totals"\nweight = -1'}, "weight"),
+        ({"judge": '[[criteria]]\nname = "Totals"\nweight = nan'}, "weight"),
+    ],
+)
+def test_what_could_not_be_stored_or_counted_is_refused_at_the_start(write_study, change, cause):
+    with pytest.raises(InputError, match=cause):
+        read_study_file(write_study(**change))
+
+
+def test_a_paid_audit_is_shown_even_if_its_pack_is_refused(command, write_study):
+    study = write_study(judge='[[judge.examples]]\ntext = "A secret."\nverdict = "pass"')
+    (command.folder / "cases.csv").write_text("case,text,confidential\na,A secret.,yes\n")
+    ran = command("run", study, "--json", "--pack", "p.zip", "--without-confidential")
+    assert (ran.returncode, json.loads(ran.stdout)["calls"]["planned"]) == (2, 4)
+    assert "cannot be withheld" in ran.stderr
+    assert "Run 1 is kept" in ran.stderr
+    assert not list(command.folder.glob("p.zip*"))

@@ -2,7 +2,7 @@ import json
 import re
 from pathlib import Path
 
-from judgeaudit.study_file import read_study_file
+from judgeaudit.study_file.reading import read_study_file
 from tests.judge_server import Raw, swayed_by_experts
 
 STUDY = """

@@ -11,7 +11,7 @@ from adjudication.models import JudgeVersion, Member, Protocol, Repair, Run, Run
 from adjudication.runs.control import resume_run
 from adjudication.runs.probes import start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair
-from judgeaudit.follow_up_file import Wanted, WantedRepair
+from judgeaudit.study_file.wanted import Wanted, WantedRepair
 from reports.follow_ups.facts import open_proposals, probes_of, repair_facts
 from reports.follow_ups.proposals import findings_of
 from reports.stored import report_for

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from adjudication.errors import InputError
 from adjudication.judges.config import JudgeConfig, load_config
 from adjudication.judges.prompts import Criterion
+from adjudication.judges.storable import refuse_nul
 from adjudication.limits import Limits
 from adjudication.protocol import Settings, Terms
 from adjudication.tables.cases import CASE_COLUMNS, CaseRow, read_cases
@@ -20,9 +22,9 @@ from adjudication.validation import convert
 from adjudication.vocabulary import DecisionKind, Severity
 from judgeaudit.commands.files import read_file
 from judgeaudit.commands.table_file import read_table_file
-from judgeaudit.follow_up_file import Wanted, read_wanted
+from judgeaudit.study_file.monitoring import Sampling
+from judgeaudit.study_file.wanted import Wanted, read_wanted
 from reports.monitoring.schedules import Plan
-from reports.monitoring.study_file import Sampling
 
 
 class _Document(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -75,6 +77,7 @@ def read_study_file(path: Path) -> StudyFile:
     identity = convert(_take(judge, _JudgeIdentity), _JudgeIdentity, f"{path}, [judge]")
     limits = convert(_take(judge, Limits), Limits, f"{path}, [judge]")
     try:
+        refuse_nul(msgspec.json.encode(written))
         settings.check(document.decision)
         limits.check()
         config = load_config(judge)
