@@ -1,3 +1,4 @@
+from django.db.models import QuerySet
 from django_filters import CharFilter, FilterSet
 from drf_spectacular.utils import extend_schema
 from msgspec.structs import asdict
@@ -10,6 +11,7 @@ from adjudication.api.fields import IdFilter, Shown, StructField, WordFilter
 from adjudication.models import FROZEN_FIELDS, Amendment, Item, Protocol, Scope, Study
 from adjudication.protocol import Terms
 from adjudication.runs.amendments import overrule_expected
+from adjudication.studies.amendments import visible_amendments
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.vocabulary import Equivalence, Verdict
 
@@ -31,8 +33,11 @@ class ItemSerializer(Shown):
 class AmendmentSerializer(Shown):
     class Meta:
         model = Amendment
-        fields = ("id", "protocol", "case_key", "expected", "run", "rule_data", "reason")
-        fields += ("author", "created_at")  # type: ignore[assignment]
+        held_out = ("reason",)
+        fields = (
+            *("id", "protocol", "case_key", "expected", "run", "rule_data", *held_out),
+            *("author", "created_at"),
+        )
 
 
 class ProtocolFilters(FilterSet):
@@ -80,6 +85,9 @@ class Items(Resource):
 class Amendments(Resource):
     model, scope = Amendment, Scope.STUDIES
     serializer_class, filterset_class = AmendmentSerializer, AmendmentFilters
+
+    def rows(self) -> QuerySet:
+        return visible_amendments(self.actor)
 
     @extend_schema(request=NewAmendment)
     def create(self, request: Request) -> Response:

@@ -44,7 +44,7 @@ def file_name(model: type[Model]) -> str:
     return f"tables/{model._meta.label_lower}.jsonl"
 
 
-def write_table(archive: ZipFile, rows: QuerySet, fields: Sequence[Field]) -> int:
+def dump_rows(archive: ZipFile, rows: QuerySet, fields: Sequence[Field]) -> int:
     """Bytes are written in base64. Returns the number of rows."""
     count, encoder = 0, msgspec.json.Encoder()
     values = rows.order_by("pk").values(*(field.attname for field in fields))
@@ -57,7 +57,7 @@ def write_table(archive: ZipFile, rows: QuerySet, fields: Sequence[Field]) -> in
     return count
 
 
-def read_table(archive: ZipFile, model: type[Model]) -> int:
+def load_rows(archive: ZipFile, model: type[Model]) -> int:
     """Inserts the rows exactly as they were: `bulk_create` would stamp some with today's date."""
     database, fields = connections[DEFAULT_DB_ALIAS], model._meta.concrete_fields
     quote = database.ops.quote_name

@@ -14,7 +14,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from adjudication.custody.archive import new_archive, read_table, snapshot, write_table
+from adjudication.custody.archive import dump_rows, load_rows, new_archive, snapshot
 from adjudication.errors import InputError
 from adjudication.models import Run, RunState, User, Workspace
 
@@ -35,7 +35,7 @@ class Manifest(msgspec.Struct):
 def write_backup(file: IO[bytes]) -> Manifest:
     with new_archive(file) as archive, snapshot():
         rows = {
-            model._meta.label_lower: write_table(
+            model._meta.label_lower: dump_rows(
                 archive, model._base_manager.all(), model._meta.concrete_fields
             )
             for model in _models()
@@ -80,7 +80,7 @@ def restore_backup(path: Path) -> int:
 def _fill(archive: ZipFile, manifest: Manifest) -> None:
     for model in _models():
         label = model._meta.label_lower
-        if read_table(archive, model) != manifest.rows[label]:
+        if load_rows(archive, model) != manifest.rows[label]:
             raise ValueError(f"{label} does not have the {manifest.rows[label]:,} rows it had")
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), _models()):

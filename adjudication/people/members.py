@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from adjudication.access import require
 from adjudication.errors import InputError
@@ -15,7 +16,7 @@ from adjudication.events import log
 from adjudication.locking import lock
 from adjudication.models import Ability, Invitation, Member, Role, Seat, User
 from adjudication.people.accounts import LOCAL_EMAIL, create_user
-from adjudication.people.links import issue, use_up
+from adjudication.people.links import issue, usable, use_up
 from adjudication.people.tokens import revoke_all
 
 INVITATION_LIFE = timedelta(days=14)
@@ -67,18 +68,17 @@ def accept_invitation(
     still_may = inviter.can(Ability.LEAD) and invitation.role in roles_to_give(inviter)
     if not (still_may and use_up(invitation)):
         raise InputError("This invitation has been used, or no longer holds.")
+    # A second link to this address would let them back in after they had been removed.
+    same = usable(Invitation).filter(workspace=invitation.workspace, email=invitation.email)
+    same.update(used_at=timezone.now())
     user = user or create_user(email=invitation.email, password=password)
     members = invitation.workspace.members
     # Someone who comes back is the same person, and cannot give a pair a second opinion.
     member = members.filter(user=user).first() or members.filter(former_user=user).first()
     member = member or Member(workspace=invitation.workspace)
     if member.user is None:
-        member.user, member.former_user, member.name, member.role = (
-            user,
-            None,
-            name,
-            invitation.role,
-        )
+        member.user, member.former_user = user, None
+        member.name, member.role = name, invitation.role
         member.save()
         log(member, "joined", Role(member.role).label)
     return member
@@ -98,6 +98,9 @@ def remove_member(*, actor: Member, member: Member, anonymise: bool = False) -> 
     _require_another_owner(actor, member)
     member.user, member.former_user = None, member.user or member.former_user
     if anonymise:
+        if member.former_user:
+            # The moment at which theirs was used would tie the address to the log's "joined".
+            actor.workspace.invitations.filter(email=member.former_user.email).delete()
         member.name, member.former_user = f"Former member {member.pk}", None
     member.save()
     revoke_all(member)

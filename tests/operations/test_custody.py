@@ -8,8 +8,8 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
 from adjudication.custody.belongings import belongings, path_to_workspace
+from adjudication.custody.deleting import delete_workspace, start_deleting
 from adjudication.custody.exports import ready_export
-from adjudication.custody.workspaces import delete_workspace
 from adjudication.errors import InputError
 from adjudication.insert_only import protected_models
 from adjudication.models import (
@@ -122,7 +122,7 @@ def test_deleting_leaves_nothing_of_one_workspace_and_all_of_another(
     invoice_study(outsider)
     mine, theirs = contents(owner.workspace), contents(outsider.workspace)
     with pytest.raises(InputError, match="Nothing was deleted"):
-        delete_workspace(actor=owner, confirmation="Other")
+        start_deleting(actor=owner, confirmation="Other")
     assert contents(owner.workspace) == mine
 
     delete_workspace(actor=owner, confirmation="Acme")
@@ -147,5 +147,6 @@ def test_a_workspace_can_be_deleted_while_a_run_is_under_way(worker, owner, judg
         owner, invoice_study(owner, 50), make_judge(owner, judge_server), calls_per_minute=3000
     )
     eventually(Run.objects.filter(pk=run.pk, calls_done__gt=0).exists)
-    delete_workspace(actor=owner, confirmation="Acme")
-    assert not Workspace.objects.exists()
+    start_deleting(actor=owner, confirmation="Acme")
+    eventually(lambda: not Workspace.objects.exists())
+    assert not Job.objects.exists()

@@ -8,10 +8,11 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from adjudication.custody.belongings import belongings
 from adjudication.models import LoginLink, Role, User, Workspace
 from adjudication.people.accounts import reset_two_factor
 from adjudication.people.links import create_login_link
-from adjudication.people.members import change_role, invite
+from adjudication.people.members import change_role, invite, remove_member
 from tests.cast import PASSWORD, colleague
 from tests.two_factor import code_for, turn_on_two_factor, who
 
@@ -136,3 +137,22 @@ def test_a_forgotten_password_is_reset_by_mail(owner, client, mailoutbox):
     assert by_password(client, owner.user, "a new long one").url == SECOND_FACTOR
     client.post(SECOND_FACTOR, {"code": code_for(secret)})
     assert who(client) == owner.user
+
+
+def test_a_spare_invitation_does_not_let_a_removed_person_back_in(owner, client):
+    first, spare = (
+        invite(actor=owner, email="rae@example.com", role=Role.VIEWER, site_url="").link
+        for _ in range(2)
+    )
+    client.post(first, {"name": "Rae", "password": PASSWORD})
+    rae = who(client)
+    remove_member(actor=owner, member=rae.memberships.get())
+    client.post(spare, {"name": "Rae"})
+    assert not rae.memberships.exists()
+
+
+def test_no_row_of_a_workspace_keeps_the_address_of_someone_anonymised(owner, client):
+    link = invite(actor=owner, email="rae@example.com", role=Role.REVIEWER, site_url="").link
+    client.post(link, {"name": "Rae", "password": PASSWORD})
+    remove_member(actor=owner, member=who(client).memberships.get(), anonymise=True)
+    assert "rae@" not in str([list(table.values()) for table in belongings(owner.workspace)])

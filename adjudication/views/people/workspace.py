@@ -10,8 +10,8 @@ from django.utils.http import content_disposition_header
 
 from adjudication import heartbeats
 from adjudication.access import owned
+from adjudication.custody.deleting import delete_workspace
 from adjudication.custody.exports import ready_export, start_export, zip_of
-from adjudication.custody.workspaces import delete_workspace
 from adjudication.models import Ability, Event, Job, JobState, Member, Run, RunState, Workspace
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from adjudication.models import Role, Sighting
+from adjudication.runs.amendments import read_again
 from adjudication.vocabulary import Equivalence, Split
 from reports.api.urls import RESOURCES
 from reports.exports.tables import create_feed
@@ -111,6 +112,9 @@ def test_held_out_text_stays_hidden_until_it_is_asked_for(owner, worker, judge_s
     run = audit(owner, study, judge_server)
     said = {"original_correct": True, "variant_correct": False, "severity": "major"}
     rae.post(f"transitions/{run.transitions.get().pk}/records/", rationale="877 EUR", **said)
+    overruled = {"protocol": run.protocol_id, "case_key": "c777", "expected": "pass"}
+    Api(owner).post("amendments/", reason="877 EUR is right.", **overruled)
+    read_again(actor=owner, run=run, markers={}, conflict=None, reason="It misread 877 EUR.")
 
     api, asked = Api(lee), study.exposures.filter(member=lee).exclude(how__contains="results")
     assert "877 EUR" not in all_that_can_be_read(api, study, run)
@@ -124,5 +128,5 @@ def test_held_out_text_stays_hidden_until_it_is_asked_for(owner, worker, judge_s
         assert b"877 EUR" in api.get(path, held_out="true").getvalue()
     assert list(asked.values_list("how", flat=True)) == ["exported them"] * 2
     api.post(f"studies/{study.pk}/reveal-held-out/", 204)
-    for path in ("cases/", "variants/", "decisions/", f"runs/{run.pk}/calls/"):
+    for path in ("cases/", "variants/", "decisions/", "amendments/", f"runs/{run.pk}/calls/"):
         assert "877 EUR" in str(api.rows(path))
