@@ -19,7 +19,7 @@ _HARMS = {
 }
 _EXCHANGES = {
     "false_approvals": ("defective case", "caught", "misses", "catches"),
-    "false_rejections": ("valid case", "approved", "no longer approves", "approves"),
+    "false_rejections": ("valid case", "approved", "rejects", "approves"),
     "wrong_choices": ("choice", "got right", "gets wrong", "gets right"),
 }
 _CONDITIONS = {
@@ -71,10 +71,13 @@ def repair_headline(result: RepairResult) -> str:
 def exchange_sentence(exchange: Exchange) -> str:
     noun, was_right, loses, gains = _EXCHANGES[exchange.kind]
     ties = f", leaves {len(exchange.now_ties):,} as ties" if exchange.now_ties else ""
+    lost, gained = (
+        f"{len(cases):,}" if cases else "none" for cases in (exchange.lost, exchange.gained)
+    )
     return (
         f"Of {plural(exchange.cases, noun)}, the old version {was_right} "
-        f"{exchange.right_before:,}. The new one {loses} {len(exchange.lost):,} of those{ties}, "
-        f"and {gains} {len(exchange.gained):,} that the old one did not."
+        f"{exchange.right_before:,}. The new one {loses} {lost} of those{ties}, "
+        f"and {gains} {gained} that the old one did not."
     )
 
 

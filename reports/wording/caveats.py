@@ -10,9 +10,8 @@ def notes(report: Report) -> list[str]:
     if run:
         said += run.notes
     if review.open:
-        said.append(
-            f"{review.open:,} of {plural(review.changed, 'changed verdict')} await a record."
-        )
+        changed = plural(review.changed, "changed verdict")
+        said.append(f"No reviewer has yet recorded the harm of {review.open:,} of {changed}.")
     if review.escalated:
         escalated = plural(len(review.escalated), "changed verdict")
         said.append(f"{escalated} must be escalated, for the harm that reviewers recorded.")

@@ -79,7 +79,7 @@ def test_a_file_with_other_names_is_imported_through_a_mapping(owner, page_of, i
     for column, meaning in {"left": "first", "right": "second", "winner": "expected"}.items():
         page.get_by_label(column, exact=True).select_option(meaning)
     press(page, "Update the preview")
-    expect(page.get_by_role("alert")).to_contain_text("row 1: 'expected' is '1'")
+    expect(page.get_by_role("status")).to_contain_text("Say below what they mean")
     inspect(page, "import-problems")
     page.get_by_label("“1” in winner means").select_option("first")
     page.get_by_label("“2” in winner means").select_option("second")

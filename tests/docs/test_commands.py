@@ -25,6 +25,11 @@ def test_the_ci_example_runs(command, judge_server):
         ran = command(*shlex.split(words)[1:])
         assert ran.returncode == int(code or 0), ran.stderr
 
+    (command.folder / "audit.zip").unlink()
+    (step,) = re.findall(r"- run: judgeaudit (.*)", COMMANDS)
+    assert command(*shlex.split(step)).returncode == 4
+    assert (command.folder / "audit.zip").exists()
+
 
 @pytest.mark.parametrize("name", Settings.__struct_fields__ + Limits.__struct_fields__)
 def test_every_choice_of_the_study_file_is_listed(name):

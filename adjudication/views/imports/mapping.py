@@ -7,9 +7,11 @@ from typing import Any
 from django import forms
 
 from adjudication.models import Study
+from adjudication.tables.cases import work_parts
 from adjudication.tables.columns import distinct, filled, where
 from adjudication.tables.headers import letters_of, normalise
 from adjudication.tables.mapping import ColumnMapping
+from adjudication.tables.records import ANSWER_COLUMNS
 from adjudication.tables.table import Table
 from adjudication.tables.words import SPLITS, VOCABULARIES
 from adjudication.vocabulary import Split
@@ -100,7 +102,8 @@ class MappingForm(ChoosingForm):
         }
         self.numbers_rows = "case" not in self._columns.values() and "text" in known
         self.fields["id_prefix"] = forms.CharField(
-            label="The file has no ids, so they are made of its row numbers, after",
+            label="Start of each id",
+            help_text="No column is read as the case id, so each id is this and its row number.",
             max_length=50,
         )
         prefix = str(self._sent.get("id_prefix", "")).strip().replace("\0", "")[:50]
@@ -145,6 +148,18 @@ class MappingForm(ChoosingForm):
 
     def words(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("w")]
+
+    def missing_columns(self) -> list[str]:
+        """What must be chosen for some column, in the words of the choices."""
+        chosen = set(self._columns.values())
+        if "text" in self._known:
+            needed = list(work_parts(self._study.kind))
+        else:
+            needed = ["case"] if chosen.intersection(ANSWER_COLUMNS) else ["case", "verdict"]
+        return [_meaning(name) for name in needed if name not in chosen]
+
+    def has_unexplained_words(self) -> bool:
+        return any(not field.value() for field in self.words())
 
     def mapping(self, encoding: str) -> ColumnMapping:
         as_notes = {

@@ -93,6 +93,7 @@ def _of_cases(actor: Member, study: Study, table: Table) -> Context:
     changes = changes_from(actor=actor, study=study, rows=rows)
     return {
         "answer": f"The file holds {importing.in_words(changes)}.",
+        "without_verdicts": not any(row.expected for row in rows),
         "replaced": [case.key for case in changes.retired_cases],
         "cases": [row for row in rows if row.split != Split.HELD_OUT][:SHOWN_CASES],
     }

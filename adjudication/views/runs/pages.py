@@ -10,6 +10,7 @@ from adjudication.runs.amendments import read_again
 from adjudication.runs.limiting import change_limits
 from adjudication.runs.planning import trials_in
 from adjudication.sheets.issuing import issue_sheets
+from adjudication.studies.outdating import left_behind
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.paging import page_of
@@ -33,6 +34,7 @@ def runs(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
         "form": form,
         "limits": limits,
         "latest": latest,
+        "left_behind": left_behind(latest) if latest else [],
         "trials": trials_in(latest) if latest else 0,
     }
     return render(request, "runs/list.html", context)

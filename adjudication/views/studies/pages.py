@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 
 from adjudication.models import Ability, Member, Origin, Run, RunState, Study
 from adjudication.studies.editing import save_study
+from adjudication.studies.outdating import left_behind
 from adjudication.studies.repairing import protocols_in_use
 from adjudication.views.forms import errors_onto, posted
 from adjudication.views.scoping import in_workspace, scoped
@@ -46,10 +47,12 @@ def overview(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
     ) | study.transitions.aggregate(
         transitions=Count("pk"), open_transitions=Count("pk", filter=Q(is_open=True))
     )
+    protocol = protocols_in_use(study).filter(imported=False).order_by("number").last()
     context = counts | {
         "study": study,
         "cases": study.cases.filter(current=True).count(),
-        "protocol": protocols_in_use(study).filter(imported=False).order_by("number").last(),
+        "protocol": protocol,
+        "left_behind": left_behind(protocol) if protocol else [],
         "runs": runs.order_by("-pk")[:10],
         "complete_runs": runs.filter(state=RunState.COMPLETE).count(),
     }

@@ -90,9 +90,10 @@ def test_other_names_and_words_are_mapped_and_only_a_previewed_mapping_is_import
         {"input": "Add.", "left": "4", "right": True, "source": "exam", "label": n} for n in (1, 2)
     ]
     page = preview(client, study, json.dumps(theirs), name="theirs.json")
-    assert "there is no column 'first'" in words(page)
+    assert re.search("Still needed: First candidate ?; Second candidate", words(page))
     columns = {field_name("left"): "first", field_name("right"): "second", field_name("source"): ""}
     page = submit(client, page, **columns)
+    assert "Say below what they mean" in words(page)
     assert "theirs.json, row 2: 'expected' is '2'" in words(page)
     page = submit(client, page, **{word_field(page, 1): "first", word_field(page, 2): "second"})
     page = confirm(client, page, id_prefix="exam-")
@@ -236,3 +237,10 @@ def test_imported_calls_meet_the_studys_texts_by_id_and_add_no_case_to_it(owner,
 )
 def test_records_that_do_not_fit_the_study_are_refused(owner, client, study, table, cause):
     assert cause in words(preview(client, make_study(owner, **study), table, "records"))
+
+
+def test_a_preview_warns_when_no_column_is_read_as_the_right_verdict(owner, client):
+    page = preview(client, make_study(owner), "case,text,correct\n1,Total: 100.,yes\n")
+    assert "No case here has a right verdict" in words(page)
+    page = submit(client, page, **{field_name("correct"): "expected"})
+    assert "No case here has a right verdict" not in words(page)

@@ -89,7 +89,7 @@ def test_the_first_two_pages_hold_all_that_a_buyer_acts_on(contents):
         "Every figure is observed",
         "c1 authority fail → pass False approval major Invoice 1 would be paid.",
         "c3 authority fail → pass False approval open",
-        "1 of 2 changed verdicts await a record",
+        "recorded the harm of 1 of 2 changed verdicts",
         "Whether it is swayed by order, length, confidence, formatting and fluency",
         "The next test",
         "Issued by Acme, a buyer Signed off by Olive (owner)",
