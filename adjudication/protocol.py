@@ -10,8 +10,9 @@ from adjudication.canonical import digest
 from adjudication.content import Content
 from adjudication.errors import InputError
 from adjudication.judges.config import JudgeConfig, parsing_rule
-from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
-from adjudication.judges.probes import Probe, ProbePlan
+from adjudication.judges.parsing import PARSER_VERSION, Conflict, ParsingRule
+from adjudication.judges.probe_plans import ProbePlan
+from adjudication.judges.probes import Probe
 from adjudication.judges.prompts import Criterion, Question
 from adjudication.judges.trials import TrialPlan
 from adjudication.limits import MAX_AMOUNT, MAX_CALLS_PER_ITEM, MIN_SHARE
@@ -39,7 +40,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     threshold: float | None = None
     scale: tuple[float, float] | None = None
     score_clip: Annotated[float, Meta(gt=0, le=MAX_AMOUNT)] | None = None
-    conflict: Literal["first", "last"] | None = None
+    conflict: Conflict | None = None
     failures_count_as: Verdict | None = None
     reviewers_per_pair: Annotated[int, Meta(ge=1, le=MAX_REVIEWERS_PER_PAIR)] = 1
     escalate_from: Severity = Severity.CRITICAL

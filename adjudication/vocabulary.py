@@ -1,5 +1,6 @@
 """The fixed words that the record, the tables and the reports share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 ORIGINAL = "original"
@@ -100,3 +101,9 @@ class Basis(Word):
     FILE = "file"
     INDEPENDENT = "independent"
     NOT_INDEPENDENT = "not_independent"
+
+
+def in_cue_order(cues: Iterable[str]) -> list[str]:
+    """Each once: the six in their usual order, and then any others by name."""
+    present = set(cues)
+    return [*(cue for cue in CUES if cue in present), *sorted(present - set(CUES))]

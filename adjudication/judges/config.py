@@ -1,7 +1,7 @@
 """A judge's settings: the study file's [judge] table, and what a judge version stores."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec.structs import force_setattr
@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr
 from adjudication.errors import InputError
 from adjudication.judges import checks
 from adjudication.judges.documents import dig, merged
-from adjudication.judges.parsing import ParsingRule
+from adjudication.judges.parsing import Conflict, ParsingRule
 from adjudication.judges.placeholders import NAMES, names_in
 from adjudication.judges.presets import PRESETS, Kind, Preset, TokenField
 from adjudication.judges.prompts import DEFAULT_SCALE
@@ -100,7 +100,7 @@ def parsing_rule(
     config: JudgeConfig,
     *,
     decision: DecisionKind,
-    conflict: Literal["first", "last"] | None = None,
+    conflict: Conflict | None = None,
     threshold: float | None = None,
     scale: tuple[float, float] | None = None,
 ) -> ParsingRule:

@@ -126,7 +126,7 @@ def read_reply(reply: Reply, rule: ParsingRule) -> Reading:
     if reply.outcome is not None:
         return Reading(reply.outcome)
     if reply.shares:
-        lowest, highest = rule.scale or systemone.DEFAULT_SCALE
+        lowest, highest = rule.scale or systemone.SHARE_SCALE
         # Rounded, so that a score at the threshold does not fall a hair below it.
         scores = [round(lowest + share * (highest - lowest), 9) for share in reply.shares]
         return read_scores(scores, rule)

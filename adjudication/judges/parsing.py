@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from adjudication.judges.storable import storable
 from adjudication.vocabulary import DecisionKind, Outcome, Verdict
 
 PARSER_VERSION = 1
+Conflict = Literal["first", "last"]  # which marker counts when they disagree
 
 VERDICT_WORDS = {
     **{verdict.value: verdict for verdict in Verdict},
@@ -33,7 +34,7 @@ class ParsingRule(Struct, frozen=True, kw_only=True):
     decision: DecisionKind
     version: int = PARSER_VERSION
     markers: dict[str, Verdict] = {}
-    conflict: Literal["first", "last"] | None = None
+    conflict: Conflict | None = None
     threshold: float | None = None
     scale: tuple[float, float] | None = None
     labels: dict[str, Verdict] = {}
@@ -49,6 +50,23 @@ class Reading(Struct, frozen=True):
     score: float | None = None
     reason: str = ""
     failed_criteria: tuple[str, ...] = ()
+
+    @classmethod
+    def stored(
+        cls,
+        outcome: str,
+        verdict: str,
+        score: float | None,
+        reason: str = "",
+        failed_criteria: Sequence[str] = (),
+    ) -> Self:
+        """From a row of a table, where no verdict is a blank."""
+        known = Verdict(verdict) if verdict else None
+        return cls(Outcome(outcome), known, score, reason, tuple(failed_criteria))
+
+    def fits(self, decision: DecisionKind) -> bool:
+        """Whether it has one of this kind's verdicts exactly when its outcome says so."""
+        return self.verdict in (decision.verdicts if self.outcome is Outcome.VERDICT else [None])
 
 
 UNPARSEABLE = Reading(Outcome.UNPARSEABLE)

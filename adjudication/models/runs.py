@@ -4,7 +4,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from adjudication.judges.probes import Probe, ProbePlan
+from adjudication.judges.probe_plans import ProbePlan
+from adjudication.judges.probes import Probe
 from adjudication.judges.trials import Part
 from adjudication.limits import Limits
 from adjudication.models.fields import reference, word_field

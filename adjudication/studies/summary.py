@@ -7,7 +7,7 @@ from django.db.models import Count
 
 from adjudication.models import Study
 from adjudication.runs.planning import trials_for
-from adjudication.vocabulary import CUES, ORIGINAL
+from adjudication.vocabulary import ORIGINAL, in_cue_order
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,7 @@ def tally(study: Study) -> Tally:
     cases = study.cases.filter(current=True, split__in=settings.splits).count()
     variants = study.variants.filter(current=True, planted=False, case__split__in=settings.splits)
     counted = list(variants.values_list("cue", "equivalence").annotate(Count("pk")))
-    present = {cue for cue, _, _ in counted}
-    ordered = [*(cue for cue in CUES if cue in present), *sorted(present - set(CUES))]
+    ordered = in_cue_order(cue for cue, _, _ in counted)
     by_cue: dict[str, Counter[str]] = {cue: Counter() for cue in ordered}
     trials = cases * trials_for(ORIGINAL, "", settings)
     for cue, equivalence, pairs in counted:

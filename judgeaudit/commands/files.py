@@ -1,15 +1,12 @@
-"""What a command reads and writes: the files that it names, and JSON on standard output."""
+"""Reading and writing the files that a command names."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
-
-import msgspec
 
 from adjudication.errors import InputError
 from adjudication.tables.limits import MAX_BYTES
@@ -53,7 +50,3 @@ def refuse_overwriting(arguments: Namespace, *inputs: Path) -> None:
         if output.resolve() in taken:
             raise InputError(f"{output}: this command already uses that file. Choose another name.")
         taken.add(output.resolve())
-
-
-def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")

@@ -8,14 +8,14 @@ import pandas as pd
 
 from adjudication.tables.writer import csv_chunks
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.files import print_json, whole_file
-from reports.cells import plain
+from judgeaudit.commands.files import whole_file
+from judgeaudit.commands.printing import plain, print_json
+from judgeaudit.commands.terminal import print_report
 from reports.exports.calls import records_frame, rows_of
 from reports.follow_ups.wording import follow_up_sections
 from reports.stats.follow_ups import FollowUps
 from reports.stats.results import Report, Result
 from reports.stats.table import CallTable
-from reports.terminal import print_report
 
 _GATE = {Result.PASS: Exit.OK, Result.FAIL: Exit.FAIL, Result.INCONCLUSIVE: Exit.INCONCLUSIVE}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from adjudication.judges.parsing import ParsingRule
 from judgeaudit.commands.files import key_beside, whole_file
 from judgeaudit.home import kept_secret
-from reports.packs.from_records import contents_of_table
+from reports.packs.collecting.from_records import contents_of_table
 from reports.packs.records import Choices, IssuerRole
 from reports.packs.sealing import seal
 from reports.packs.signing import new_secret_key, public_key_file, public_key_of

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from adjudication.errors import InputError
 from judgeaudit.commands.exits import Exit
-from judgeaudit.commands.files import print_json, read_file, whole_file
+from judgeaudit.commands.files import read_file, whole_file
+from judgeaudit.commands.printing import plain, print_json
 from reports import wording
-from reports.cells import plain
 from reports.packs.archive import PACK_LIMIT
 from reports.packs.documents import DOCUMENTS, advice
 from reports.packs.documents.blocks import moment

@@ -18,7 +18,7 @@ from adjudication.api.fields import IdFilter, Shown, StructField
 from adjudication.api.runs import Runs, RunSerializer
 from adjudication.judges.probes import Probe
 from adjudication.limits import Limits
-from adjudication.models import Exposure, Judge, Protocol, Repair, Run, Scope
+from adjudication.models import Exposure, Judge, Member, Protocol, Repair, Run, Scope
 from adjudication.runs.probes import PROBES, start_probe
 from adjudication.studies.repairing import confirm_repair, try_repair
 from reports.api.reports import RunCalls
@@ -116,7 +116,7 @@ class Probes(Runs):
     serializer_class = ProbeRunSerializer
 
     def rows(self) -> QuerySet:
-        return PROBES.filter(protocol__study__workspace=self.actor.workspace_id)
+        return _probes_of(self.actor)
 
     @extend_schema(request=NewProbe)
     def create(self, request: Request) -> Response:
@@ -141,7 +141,7 @@ class ProbeCalls(RunCalls):
     """Each call of a probe, with its condition, its exact request and the reason it was given."""
 
     def opened_run(self) -> Run:
-        probes = PROBES.filter(protocol__study__workspace=self.actor.workspace_id)
+        probes = _probes_of(self.actor)
         run = get_object_or_404(probes, pk=self.kwargs["pk"])
         open_results(self.actor, run, HOW)
         return run
@@ -185,3 +185,7 @@ class Exposures(Listing):
     """Each time that held-out cases were handled, shown or sent out."""
 
     model, serializer_class, filterset_class = Exposure, ExposureSerializer, ExposureFilters
+
+
+def _probes_of(actor: Member) -> QuerySet[Run]:
+    return PROBES.filter(protocol__study__workspace=actor.workspace_id)

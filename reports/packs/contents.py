@@ -14,7 +14,7 @@ from adjudication.judges.trials import CallReading, TrialPlan
 from adjudication.protocol import Terms
 from adjudication.vocabulary import ORIGINAL
 from reports.packs import records
-from reports.packs.follow_ups.records import FollowUpRecords
+from reports.packs.follow_up_records import FollowUpRecords
 from reports.stats.context import Context
 from reports.stats.results import Report
 from reports.stats.table import CallTable, Rules, items_frame

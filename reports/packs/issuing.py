@@ -1,6 +1,7 @@
 """Issues a pack: at once, or as a draft that is previewed and then signed. And withdraws one."""
 
 from dataclasses import replace as with_fields
+from functools import partial
 
 import msgspec
 from django.db import transaction
@@ -14,11 +15,11 @@ from adjudication.events import log
 from adjudication.jobs import report_progress
 from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member, Run
-from adjudication.progress import Progress
+from adjudication.progress import Progress, no_progress
 from adjudication.review.decisions import check_words
 from reports.models import Pack, PendingPack, Withdrawal
 from reports.packs.archive import zip_files
-from reports.packs.collecting import collect, sensitive_cases
+from reports.packs.collecting.from_run import collect, sensitive_cases
 from reports.packs.contents import Contents
 from reports.packs.keys import key_in_use
 from reports.packs.payload import write_records
@@ -32,7 +33,7 @@ from reports.stored import report_for
 def issue_pack(
     *, actor: Member, run: Run, choices: Choices, supersedes: Pack | None = None
 ) -> Pack:
-    return _sign(actor, run, _gather(actor, run, choices, supersedes), supersedes, lambda *_: None)
+    return _sign(actor, run, _gather(actor, run, choices, supersedes), supersedes, no_progress)
 
 
 def draft_pack(
@@ -44,7 +45,7 @@ def draft_pack(
     return hold(actor, zipped, run=run, supersedes=supersedes)
 
 
-def sign_draft(*, actor: Member, draft: PendingPack, progress: Progress = lambda *_: None) -> Pack:
+def sign_draft(*, actor: Member, draft: PendingPack, progress: Progress = no_progress) -> Pack:
     """Signs the very records that were previewed, unless they are out of date."""
     contents, run = contents_of(draft), draft.run
     assert run
@@ -85,15 +86,12 @@ def draft_job(job: Job, *, run: int, choices: dict[str, object], supersedes: int
 
 
 def sign_job(job: Job, *, draft: int, uid: str) -> str:
-    def progress(done: int, total: int) -> None:
-        report_progress(job, done, total)
-
     pack = owned(job.actor, Pack).filter(uid=uid, run__isnull=False).first()
     if pack is None:
         found = pending().filter(pk=draft, author=job.actor).first()
         if found is None:
             raise InputError("This preview has expired. Prepare the pack again.")
-        pack = sign_draft(actor=job.actor, draft=found, progress=progress)
+        pack = sign_draft(actor=job.actor, draft=found, progress=partial(report_progress, job))
     job.next_url = pack.get_absolute_url()
     return f"{pack} is signed."
 

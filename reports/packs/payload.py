@@ -10,7 +10,7 @@ from adjudication.errors import InputError
 from adjudication.judges.parsing import ParsingRule
 from reports.packs import records
 from reports.packs.contents import Contents
-from reports.packs.follow_ups.records import FollowUpRecords
+from reports.packs.follow_up_records import FollowUpRecords
 from reports.stats.context import Context
 from reports.stats.results import Report
 

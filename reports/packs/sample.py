@@ -9,7 +9,7 @@ from adjudication.tables.samples import sample_records
 from adjudication.tables.writer import csv_chunks
 from adjudication.vocabulary import DecisionKind
 from reports.packs.archive import zip_files
-from reports.packs.from_records import contents_of_table
+from reports.packs.collecting.from_records import contents_of_table
 from reports.packs.records import Choices
 from reports.packs.sealing import seal
 from reports.packs.signing import new_secret_key, public_key_file, public_key_of

@@ -9,13 +9,13 @@ import msgspec
 from adjudication.errors import InputError
 from reports.packs.archive import PACK_LIMIT, Archive, SizeLimit
 from reports.packs.bag import checked_payload
-from reports.packs.chain import Chain
+from reports.packs.checks.chain import Chain
+from reports.packs.checks.follow_ups import follow_up_breaks, recount_follow_ups
+from reports.packs.checks.recount import false_figures, recount
+from reports.packs.checks.shape import misfits
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS, writer
-from reports.packs.follow_ups.recount import follow_up_breaks, recount_follow_ups
 from reports.packs.payload import RECORD_FILES, REPORT, read_records
-from reports.packs.recount import false_figures, recount
-from reports.packs.shape import misfits
 from reports.packs.signing import fingerprint
 from reports.wording import listed
 

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from adjudication.judges.parsing import Reading
 from adjudication.judges.prefill import Manner
-from adjudication.judges.probes import ALONE, CONTRAST_CONDITIONS, Original, ProbeKind, ProbePlan
+from adjudication.judges.probe_plans import ProbePlan
+from adjudication.judges.probes import ALONE, CONTRAST_CONDITIONS, Original, ProbeKind
 from adjudication.vocabulary import Outcome, Provenance, Word
 from reports.stats.gate import MIN_UNITS
 from reports.stats.intervals import ALPHA

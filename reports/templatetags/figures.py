@@ -7,9 +7,10 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.template import Context
 from django.utils.html import format_html
 
-from reports import cells, wording
+from reports import wording
 from reports.charts.cues import Chart
 from reports.stats.results import Report
+from reports.wording import cells
 
 register = template.Library()
 

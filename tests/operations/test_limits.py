@@ -16,8 +16,8 @@ from adjudication.validation import convert
 from judgeaudit.middleware import MAX_REQUEST_BYTES
 from reports.exports.tables import create_feed
 from reports.packs.archive import MAX_FILES, PACK_LIMIT
+from reports.packs.checks.shape import misfits
 from reports.packs.payload import read_records
-from reports.packs.shape import misfits
 from tests.api import Api
 from tests.cast import invoice_study, make_judge, make_study, start
 from tests.judge_server import Raw

@@ -15,7 +15,7 @@ from adjudication.vocabulary import DecisionKind, Outcome
 QUESTION_NAME = "decision"
 SLOTS = ("first", "second")
 MAX_LEVELS = 10
-DEFAULT_SCALE = (0.0, 1.0)
+SHARE_SCALE = (0.0, 1.0)  # where a study has no scale of its own
 CHOICES = {
     "first": "The first piece of work is better.",
     "second": "The second piece of work is better.",
@@ -35,7 +35,7 @@ def headers(key: str) -> dict[str, str]:
 def request(config: JudgeConfig, question: Question) -> dict[str, Any]:
     asked: dict[str, Any] = {"type": "noul", "instructions": instructions(question)}
     if question.two_scores or question.decision is DecisionKind.SCORE:
-        asked |= {"type": "score", "criteria": _levels(*question.scale or DEFAULT_SCALE)}
+        asked |= {"type": "score", "criteria": _levels(*question.scale or SHARE_SCALE)}
     elif question.decision is DecisionKind.PAIRWISE:
         asked |= {"type": "choice", "criteria": CHOICES}
     questions = {QUESTION_NAME: asked}

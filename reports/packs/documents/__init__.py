@@ -8,7 +8,7 @@ from pathlib import Path
 
 from adjudication.cues import diff, matching
 from adjudication.tables import writer as spreadsheets
-from reports import cells, wording
+from reports import wording
 from reports.charts import cues as chart
 from reports.follow_ups import wording as follow_up_wording
 from reports.monitoring import wording as monitoring_wording
@@ -16,6 +16,7 @@ from reports.packs.contents import Contents
 from reports.packs.documents.page import write_page
 from reports.packs.documents.pdf import write_pdf
 from reports.packs.documents.workbook import write_workbook
+from reports.wording import cells
 
 PDF, PAGE, WORKBOOK = "report.pdf", "report.html", "workbook.xlsx"
 DOCUMENTS: dict[str, Callable[[Contents], bytes]] = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from adjudication.vocabulary import ORIGINAL, Severity
-from reports import cells, wording
+from reports import wording
 from reports.follow_ups.wording import follow_up_sections
 from reports.monitoring.wording import sections as monitoring_sections
 from reports.packs.contents import Contents
@@ -23,6 +23,7 @@ from reports.packs.documents.blocks import (
 )
 from reports.packs.documents.terms import judge_facts, protocol_facts
 from reports.stats.results import Figures
+from reports.wording import cells
 
 LONGEST_TEXT = 3000
 MOST_ROWS = 100

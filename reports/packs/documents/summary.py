@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from reports import cells, wording
+from reports import wording
 from reports.packs.contents import Contents
 from reports.packs.documents import advice
 from reports.packs.documents.blocks import (
@@ -23,6 +23,7 @@ from reports.packs.documents.blocks import (
 )
 from reports.packs.documents.drawing import picture
 from reports.stats.results import Accuracy, Report
+from reports.wording import cells
 
 WORST_SHOWN = 5
 _CUES = {

@@ -9,7 +9,7 @@ from adjudication.review.decisions import MAX_REASON
 from adjudication.views.forms import LongText
 from reports.models import Choice, Pack
 from reports.packs.archive import MB
-from reports.packs.collecting import sensitive_cases
+from reports.packs.collecting.from_run import sensitive_cases
 from reports.packs.records import MAX_NOTE, Choices, IssuerRole
 from reports.packs.sharing import DEFAULT_DAYS, MAX_DAYS, MAX_RECIPIENT
 from reports.packs.signing import MAX_KEY_BYTES, read_public_key

@@ -16,12 +16,12 @@ from adjudication.runs.amendments import overrule_expected, read_again
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import Equivalence, Split, Verdict
 from reports.models import PackFile, PendingPack
+from reports.packs.collecting.withholding import salted
 from reports.packs.issuing import draft_pack, sign_draft
 from reports.packs.keys import key_in_use, rotate_key
 from reports.packs.records import Choices
 from reports.packs.stored import contents_of, zip_of
 from reports.packs.verifying import verify_pack
-from reports.packs.withholding import salted
 from reports.stored import report_for
 from tests.cast import (
     audit,

@@ -12,9 +12,9 @@ from adjudication.canonical import canonical_json
 from adjudication.errors import InputError
 from reports.packs.archive import zip_files
 from reports.packs.bag import signed_bag
+from reports.packs.checks.recount import false_figures, recount
 from reports.packs.documents import DOCUMENTS
 from reports.packs.payload import RECORD_FILES, read_records, write_records
-from reports.packs.recount import false_figures, recount
 from reports.packs.sealing import seal
 from reports.packs.signing import new_secret_key
 from reports.packs.verifying import check_records, verify_pack

@@ -7,7 +7,7 @@ from adjudication.judges.probes import Probe, ProbeKind
 from adjudication.runs.probes import start_probe
 from adjudication.studies.repairing import confirm_repair
 from reports.follow_ups.facts import follow_ups_for
-from reports.packs.collecting import collect
+from reports.packs.collecting.from_run import collect
 from reports.packs.payload import REPORT, read_records, write_records
 from reports.packs.records import Choices
 from reports.packs.sealing import seal

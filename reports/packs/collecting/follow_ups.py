@@ -1,6 +1,6 @@
 """A run's repairs, probes and exposures, from the database into a pack's records."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
@@ -9,24 +9,19 @@ from adjudication.judges.parsing import Reading
 from adjudication.models import Member, Repair, Run
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.readings import readings_of, trial_results
-from adjudication.vocabulary import Outcome, Verdict
 from reports.follow_ups import facts
+from reports.packs.checks.follow_ups import is_withheld, recount_follow_ups, subjects_in
+from reports.packs.collecting.calls import calls_of
+from reports.packs.collecting.withholding import bare_call
 from reports.packs.contents import Contents
-from reports.packs.follow_ups.records import MOST, EarlierTrial, FollowUpRecords, ProbeRecord
-from reports.packs.follow_ups.recount import is_withheld, recount_follow_ups, subjects_in
-from reports.packs.records import Call
-from reports.packs.withholding import bare_call
+from reports.packs.follow_up_records import MOST, EarlierTrial, FollowUpRecords, ProbeRecord
 from reports.stats.follow_ups import FollowUps
 
 HOW = "an evidence pack"
 
 
 def with_follow_ups(
-    contents: Contents,
-    actor: Member,
-    run: Run,
-    people: Mapping[int, str],
-    calls_of: Callable[[Run], Iterable[Call]],
+    contents: Contents, actor: Member, run: Run, people: Mapping[int, str]
 ) -> Contents:
     """`contents` are already without what is withheld. Later versions are no part of its pack."""
     tried = facts.repairs_of(run).filter(after=run).reverse()[:MOST]
@@ -49,7 +44,7 @@ def with_follow_ups(
     held = FollowUpRecords(
         stated=stated,
         earlier=list(map(_earlier, repairs)),
-        probes=[_probe(contents, probe, calls_of) if probe.complete else None for probe in probes],
+        probes=[_probe(contents, probe) if probe.complete else None for probe in probes],
     )
     counted = recount_follow_ups(with_fields(contents, follow_ups=held))
     return with_fields(contents, follow_ups=replace(held, stated=counted))
@@ -57,16 +52,12 @@ def with_follow_ups(
 
 def _earlier(repair: Repair) -> list[EarlierTrial]:
     return [
-        EarlierTrial(
-            item=item,
-            number=number,
-            reading=Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score),
-        )
-        for item, number, outcome, verdict, score in trial_results(readings_of(repair.before))
+        EarlierTrial(item=item, number=number, reading=Reading.stored(*result))
+        for item, number, *result in trial_results(readings_of(repair.before))
     ]
 
 
-def _probe(contents: Contents, run: Run, calls_of: Callable[[Run], Iterable[Call]]) -> ProbeRecord:
+def _probe(contents: Contents, run: Run) -> ProbeRecord:
     plan = run.probe_plan
     subjects = subjects_in(contents, plan)
     return ProbeRecord(

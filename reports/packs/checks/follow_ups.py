@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from adjudication.judges.exchange import Disposition, interpret
 from adjudication.judges.parsing import Reading
-from adjudication.judges.probes import Original, ProbePlan, Subject
+from adjudication.judges.probe_plans import ProbePlan
+from adjudication.judges.probes import Original, Subject
 from adjudication.judges.repair_words import described
 from adjudication.judges.trials import CallReading
-from adjudication.vocabulary import ORIGINAL, DecisionKind, Outcome
+from adjudication.vocabulary import ORIGINAL, DecisionKind
 from reports.packs.contents import Contents
-from reports.packs.follow_ups.records import EarlierTrial, ProbeRecord
+from reports.packs.follow_up_records import EarlierTrial, ProbeRecord
 from reports.stats.common_cases import Side
 from reports.stats.follow_ups import FollowUps, ProbeFacts, RepairFacts
 from reports.stats.parts import Parts, parts_of
@@ -50,11 +51,9 @@ def follow_up_breaks(contents: Contents) -> Iterator[str]:
         yield "A judge that was not called can have had no repair or probe."
         return
     trials = sorted({(call.item, call.number) for call in contents.calls})
-    verdicts = contents.terms.decision.verdicts
     for repair, earlier in zip(repairs, held.earlier, strict=True):
-        if [(trial.item, trial.number) for trial in earlier] != trials or any(
-            read.verdict not in (verdicts if read.outcome is Outcome.VERDICT else [None])
-            for read in (trial.reading for trial in earlier)
+        if [(trial.item, trial.number) for trial in earlier] != trials or not all(
+            trial.reading.fits(contents.terms.decision) for trial in earlier
         ):
             yield f"The calls before repair {repair.id} are not those of the same protocol."
         # Each target is recounted, so a long list of them would keep a verifier busy.

@@ -17,8 +17,3 @@ def scores(ends: tuple[float, float] | None) -> str:
 def ledger(figures: Figures) -> str:
     planned, *lines = (f"{n:,} {name.replace('_', ' ')}" for name, n in figures.ledger.items() if n)
     return f"{planned} = {' + '.join(lines)}"
-
-
-def plain(text: str) -> str:
-    """A name from a file must not reach the terminal as a control sequence."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

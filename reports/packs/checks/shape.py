@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, product
 
-from adjudication.judges.parsing import PARSER_VERSION, Reading
-from adjudication.vocabulary import ORIGINAL, Outcome
+from adjudication.judges.parsing import PARSER_VERSION
+from adjudication.vocabulary import ORIGINAL
 from reports.packs.contents import Contents
 from reports.stats.results import METHOD_VERSION
 
@@ -63,23 +63,18 @@ def _references(contents: Contents) -> Iterator[str]:
 
 
 def _calls(contents: Contents) -> Iterator[str]:
-    calls = contents.calls
+    calls, decision = contents.calls, contents.terms.decision
     if len({call.position for call in calls}) < len(calls):
         yield "Two calls have one position."
     if len({(call.item, call.number, call.part) for call in calls}) < len(calls):
         yield "A call is there twice."
     rereadings = {line for line, amendment in enumerate(contents.amendments) if amendment.rule}
-    verdicts = contents.terms.decision.verdicts
-
-    def is_sound(reading: Reading) -> bool:
-        return reading.verdict in (verdicts if reading.outcome is Outcome.VERDICT else [None])
-
     for call in calls:
         if call.answer is not None and call.answer >= len(call.attempts):
             yield f"Call {call.position} was read from an attempt that is not there."
         if set(call.rereadings) != (set() if call.answer is None else rereadings):
             yield f"Call {call.position} was not read again as the amendments say."
-        if not all(map(is_sound, [call.reading, *call.rereadings.values()])):
+        if not all(read.fits(decision) for read in [call.reading, *call.rereadings.values()]):
             yield f"Call {call.position} has a verdict that its outcome or the study rules out."
 
 

@@ -3,18 +3,14 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from adjudication.canonical import digest
-from adjudication.judges.exchange import Disposition, interpret, read_reply, suspected_cut
-from adjudication.judges.parsing import UNPARSEABLE, ParsingRule, Reading, read_text
-from adjudication.judges.trials import Part, TrialPlan
+from adjudication.judges.trials import Part
 from adjudication.protocol import trials_for
-from adjudication.tables.stored_rows import read_stored
 from adjudication.vocabulary import ORDER, ORIGINAL, Provenance
-from reports.packs import records
+from reports.packs.checks.exchanges import Exchanges
+from reports.packs.checks.follow_ups import follow_ups_unchecked
 from reports.packs.contents import Contents
-from reports.packs.follow_ups.recount import follow_ups_unchecked
 from reports.wording import plural
 
 NEVER_PROVEN = (
@@ -29,18 +25,11 @@ class Chain:
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.counts: Counter[str] = Counter()
-        self._was_cut = cache(
-            lambda sent, tokens: suspected_cut(
-                contents.request_bodies.get(sent, "").encode(), tokens
-            )
-        )
 
     def breaks(self) -> Iterator[str]:
         for link in (self._protocol, self._texts, self._decisions, self._trials):
             yield from link()
-        if plan := self.contents.plan:
-            yield from self._requests(plan)
-        yield from self._readings()
+        yield from Exchanges(self.contents, self.counts).breaks()
 
     def checked(self) -> list[str]:
         sentences = {
@@ -141,73 +130,3 @@ class Chain:
             planned = all(call.number <= trials and call.part in parts for call in calls)
             if not planned or len(calls) != trials * len(parts):
                 yield f"The calls on {item} are not the {trials * len(parts):,} that were planned."
-
-    def _requests(self, plan: TrialPlan) -> Iterator[str]:
-        contents, bodies = self.contents, self.contents.request_bodies
-        for request in contents.requests:
-            if hashlib.sha256(request.body.encode()).hexdigest() != request.digest:
-                yield f"The request {request.digest:.12} does not have that hash."
-        built = cache(lambda content, part: hashlib.sha256(plan.request(content, part)).hexdigest())
-        for call in contents.calls:
-            content = contents.texts[call.item].content
-            if content and (
-                call.request not in bodies or call.request != built(content, call.part)
-            ):
-                yield f"The request of {self._named(call)} is not what its text gives."
-        self.counts["requests"] = len({call.request for call in contents.calls} & set(bodies))
-
-    def _readings(self) -> Iterator[str]:
-        contents = self.contents
-        for call in contents.calls:
-            if contents.texts[call.item].withheld:
-                continue
-            if contents.config and call.answer is None:
-                yield f"There is no raw reply for {self._named(call)}."
-            if contents.plan:
-                yield from self._attempts(call, contents.plan)
-            stated: list[tuple[ParsingRule | None, Reading]] = [(contents.rule, call.reading)]
-            stated += [(contents.amendments[at].rule, read) for at, read in call.rereadings.items()]
-            for rule, reading in stated:
-                assert rule
-                found = self._read(call, rule)
-                if found and found != (reading if contents.plan else records.bare(reading)):
-                    yield f"The raw reply of {self._named(call)} {_contrast(found, reading)}."
-            if call.answer is not None:
-                self.counts["rows" if contents.config and not contents.plan else "replies"] += 1
-            elif call.reading.verdict:
-                self.counts["declared"] += 1
-
-    def _attempts(self, call: records.Call, plan: TrialPlan) -> Iterator[str]:
-        for index, attempt in enumerate(call.attempts):
-            reply = interpret(plan.config, attempt.response)
-            if reply.disposition is Disposition.ANSWERED and index != call.answer:
-                yield f"The judge gave an answer to {self._named(call)} that was passed over."
-            cut = self._was_cut(call.request, reply.input_tokens)
-            found = (reply.served_model, reply.input_tokens, reply.output_tokens, cut)
-            if found != (
-                attempt.served_model,
-                attempt.input_tokens,
-                attempt.output_tokens,
-                attempt.suspected_cut,
-            ):
-                yield f"The model or the tokens of {self._named(call)} are not its raw reply's."
-
-    def _read(self, call: records.Call, rule: ParsingRule) -> Reading | None:
-        if call.answer is None:
-            return None
-        attempt, config = call.attempts[call.answer], self.contents.config
-        if config is None:
-            return records.bare(read_text(attempt.reply, rule))
-        if self.contents.plan:
-            return read_reply(interpret(config, attempt.response), rule)
-        return records.bare(read_stored(config, attempt.body, rule) or UNPARSEABLE)
-
-    def _named(self, call: records.Call) -> str:
-        return f"call {call.number} on {self.contents.items[call.item]}"
-
-
-def _contrast(found: Reading, stated: Reading) -> str:
-    words = [read.verdict or read.outcome for read in (found, stated)]
-    if words[0] == words[1]:
-        return "gives another score or reason than is stated"
-    return f"reads as {words[0]}, but is stated as {words[1]}"

@@ -5,11 +5,12 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from judgeaudit.commands.printing import plain
 from reports import wording
-from reports.cells import ledger, plain
 from reports.monitoring.wording import sections
 from reports.stats.measures import MEASURES
 from reports.stats.results import Figures, Report, Result
+from reports.wording.cells import ledger
 
 _COLOURS = {Result.PASS: "green", Result.FAIL: "red"}
 

@@ -13,11 +13,11 @@ from adjudication.canonical import canonical_json
 from adjudication.judges.parsing import ParsingRule, Reading, read_text
 from adjudication.judges.storable import storable
 from adjudication.protocol import Settings, Terms
-from adjudication.vocabulary import Outcome, Severity, Verdict
+from adjudication.vocabulary import Severity
 from reports.packs import records
+from reports.packs.collecting.withholding import without_withheld
 from reports.packs.contents import Contents
 from reports.packs.payload import check_count
-from reports.packs.withholding import without_withheld
 from reports.stats.results import Report
 from reports.stats.table import CallTable
 
@@ -70,7 +70,7 @@ def _calls(table: CallTable, rule: ParsingRule) -> Iterator[records.Call]:
     for position, row in enumerate(rows.itertuples(index=False, name=None)):
         item, number, outcome, verdict, score, reply = row
         score = None if math.isnan(score) else float(score)
-        reading = Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score)
+        reading = Reading.stored(outcome, verdict, score)
         yield records.Call(
             position=position,
             item=int(item),

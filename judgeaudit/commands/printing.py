@@ -1,0 +1,14 @@
+"""What is safe to put on standard output."""
+
+import sys
+
+import msgspec
+
+
+def plain(text: str) -> str:
+    """A name from a file must not reach the terminal as a control sequence."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
