@@ -1,12 +1,14 @@
 """Who may reach what. Every id from outside becomes an object here."""
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Model, QuerySet
 from django.http import Http404
 
-from adjudication.models import Ability, Member, User
+from adjudication.database.prepared import prepared
+from adjudication.models import Ability, Member
 
 M = TypeVar("M", bound=Model)
 
@@ -23,16 +25,27 @@ def owned(actor: Member, model: type[M]) -> QuerySet[M]:
     return model._default_manager.filter(**{_workspace_path(model): actor.workspace_id})
 
 
-def find(user: User, rows: type[M] | QuerySet[M], pk: int) -> tuple[Member, M]:
-    """The object, and the user's membership of its workspace. A stranger's is simply missing."""
-    queryset: QuerySet = rows if isinstance(rows, QuerySet) else rows._default_manager.all()
-    if 0 < pk <= _MAX_ID:
-        located = queryset.annotate(its_workspace=F(_workspace_path(queryset.model)))
-        for found in located.filter(pk=pk):
-            memberships = user.memberships.select_related("workspace")
-            for actor in memberships.filter(workspace=found.its_workspace):
+def find(actors: Iterable[Member], rows: type[M] | QuerySet[M], pk: int) -> tuple[Member, M]:
+    """The object, and whichever of `actors` is in its workspace. A stranger's is simply missing.
+
+    `rows` must be a constant, because its query is kept.
+    """
+    for found in _located(rows, pk=pk) if 0 < pk <= _MAX_ID else []:
+        for actor in actors:
+            if actor.workspace_id == found.its_workspace:
                 return actor, found
     raise Http404
+
+
+@prepared
+def memberships(*, user: int) -> QuerySet[Member]:
+    return Member.objects.filter(user=user).select_related("workspace").order_by("pk")
+
+
+@prepared
+def _located(rows: type[Model] | QuerySet, *, pk: int) -> QuerySet:
+    queryset = rows if isinstance(rows, QuerySet) else rows._default_manager.all()
+    return queryset.annotate(its_workspace=F(_workspace_path(queryset.model))).filter(pk=pk)
 
 
 def _workspace_path(model: type[Model]) -> str:

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core.management import call_command
 from django.db.models.signals import post_migrate, pre_migrate
 
-from adjudication import insert_only
+from adjudication.database import insert_only
 
 
 class AdjudicationConfig(AppConfig):

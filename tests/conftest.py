@@ -4,7 +4,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.test import Client
 
 from adjudication.models import Job, JobState, Run, RunState, Workspace
@@ -22,7 +22,8 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture
 def owner(db):
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()
     user = create_user(email="olive@example.com", password=PASSWORD)
     yield create_workspace(user=user, name="Acme", owner_name="Olive")
     # Otherwise the database would refuse to be emptied of its evidence.

@@ -14,7 +14,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from adjudication.access import owned, require
+from adjudication.access import find, owned, require
 from adjudication.api.bodies import S, read_body
 from adjudication.api.fields import Shown
 from adjudication.api.paging import PageQuery
@@ -70,8 +70,8 @@ class Endpoint(viewsets.GenericViewSet):
     def get_object(self) -> Any:
         return get_object_or_404(self.rows(), pk=self.kwargs["pk"])
 
-    def find(self, model: type[M], pk: int | str) -> M:
-        return get_object_or_404(owned(self.actor, model), pk=pk)
+    def find(self, rows: type[M] | QuerySet[M], pk: int | str) -> M:
+        return find([self.actor], rows, int(pk))[1]
 
     def body(self, kind: type[S]) -> S:
         return read_body(self.request, kind)

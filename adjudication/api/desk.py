@@ -22,7 +22,7 @@ from adjudication.models import (
     Transition,
     Variant,
 )
-from adjudication.review.decisions import may_decide, own_decisions
+from adjudication.review.decisions import may_decide, own_history
 from adjudication.review.queues import PairQueue, Queue, TransitionQueue, Work
 from adjudication.review.sightings import saw_held_out
 from adjudication.review.transitions import (
@@ -128,7 +128,7 @@ class Pairs(Desk):
         if case.held_out:
             saw_held_out(self.actor, variant.study, "reviewed pairs")
         changed = [part for part in compare(case.own_content, variant.content) if part.changed]
-        own = own_decisions(self.actor).filter(variant=variant).order_by("pk")
+        own = own_history(self.actor, variant)
         return Pair(
             id=variant.pk,
             case_key=case.key,
@@ -137,7 +137,7 @@ class Pairs(Desk):
             invariant=variant.invariant or INVARIANTS.get(variant.cue, ""),
             rules=variant.study.settings.equivalence_rules,
             flags=[flag for part in changed for flag in meaning_flags(part.original, part.variant)],
-            your_decision=own.values_list("pk", flat=True).last(),
+            your_decision=own[-1].pk if own else None,
         )
 
 

@@ -21,6 +21,7 @@ from adjudication.review.decisions import decide_pair, visible_decisions
 from adjudication.review.sightings import text_is_readable
 
 _STATEMENT = ("id", "author", "supersedes", "correction_reason", "created_at")
+_WITH_STUDY = Variant.objects.select_related("study")
 
 
 class DecisionSerializer(Shown):
@@ -70,5 +71,7 @@ class Decisions(Resource):
     def create(self, request: Request) -> Response:
         """Sending the same decision twice stores it once."""
         fields = asdict(self.body(NewDecision))
-        variant = self.find(Variant, fields.pop("variant"))
-        return self.shown(decide_pair(actor=self.actor, variant=variant, **fields), 201)
+        variant = self.find(_WITH_STUDY, fields.pop("variant"))
+        saved = decide_pair(actor=self.actor, variant=variant, **fields)
+        saved.readable = True  # type: ignore[attr-defined]
+        return Response(DecisionSerializer(saved).data, 201)

@@ -20,7 +20,7 @@ from rapidfuzz.process import extractOne
 from adjudication.cues.matching import common_subsequence
 
 _IDEOGRAPHS = r"\u3040-\u30ff\u3400-\u9fff"
-_LETTERS = rf"(?:[^\W_{_IDEOGRAPHS}]|[\u0300-\u036f])+"
+_LETTERS = rf"(?:[^\W_{_IDEOGRAPHS}]++|[\u0300-\u036f])++"
 # A word or a whole amount; a run of one sign; or a character of a script that has no spaces.
 TOKEN = re.compile(rf"{_LETTERS}(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTERS})*|(\S)\1*")
 # A full stop at the very start of a line belongs to a list's numbering.

@@ -30,6 +30,7 @@ EMPHASIS = re.compile(r"(?<!\d)[*`]|[*`](?!\d)|(?<!\w)_{1,3}|_{1,3}(?!\w)")
 CONTRACTIONS = {"can't": "cannot", "won't": "will not", "shan't": "shall not"}
 CONTRACTION = re.compile(r"\b(\w+)n['’]t\b", re.IGNORECASE)
 REFERENCE = re.compile(r"\b(?!(?:USD|EUR|GBP|CHF)\d)[A-Z]{1,8}[-/]?\d[\dA-Z]*(?:[-/][\dA-Z]+)*\b")
+WORD = re.compile(r"[^\W\d_]+")
 SIGN = re.compile(f"[{''.join(CURRENCY_SIGNS)}]")
 
 
@@ -48,6 +49,7 @@ class Statement(Struct, frozen=True):
     rest: str
     facts: list[Fact]
     kinds: set[str]
+    words: tuple[str, ...]
 
 
 def read_statements(*texts: str) -> list[list[Statement]]:
@@ -57,6 +59,10 @@ def read_statements(*texts: str) -> list[list[Statement]]:
         [read(sentence) for line in text.splitlines() for sentence in split(line) if sentence]
         for text in texts
     ]
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.casefold())
 
 
 def _without_layout(line: str) -> str:
@@ -90,7 +96,7 @@ def _read(sentence: str) -> Statement:
     for kind, wording in WORDING.items():
         take(kind, wording.pattern, wording.meaning)
     facts.sort(key=lambda fact: fact.start)
-    return Statement(rest, facts, {fact.kind for fact in facts})
+    return Statement(rest, facts, {fact.kind for fact in facts}, tuple(words_of(rest)))
 
 
 def _units(sentence: str, facts: list[Fact]) -> Iterator[Fact]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from adjudication.cues.facts import Fact, Statement, read_statements
+from adjudication.cues.facts import Fact, Statement, read_statements, words_of
 from adjudication.cues.patterns import any_of
 
 LABELS = {
@@ -22,7 +22,6 @@ LABELS = {
 }
 MOVED_LABELS = {"amount": "Amounts traded places", "date": "Dates traded places"}
 NAME_LABEL = "A name changed or is missing"
-WORD = re.compile(r"[^\W\d_]+")
 # A capitalised word inside a sentence, with no colon or bracket to explain its capital.
 NAME = re.compile(r"(?:(?<=[a-z,] )|(?<=[a-z]\. ))[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)*")
 CLAUSE_END = re.compile(r"[,;]|\b(?:and|or|but|plus|while)\b")
@@ -50,7 +49,7 @@ def meaning_flags(original: str, variant: str) -> list[Flag]:
 
 def _flag(kind: str, before: list[Statement], after: list[Statement]) -> Flag | None:
     if _holding(kind, before) == _holding(kind, after):
-        return None
+        return None  # the same statements, in whatever order
     label = LABELS[kind]
     removed, added = _unmatched(_facts(kind, before), _facts(kind, after))
     if not removed and not added:
@@ -63,8 +62,9 @@ def _flag(kind: str, before: list[Statement], after: list[Statement]) -> Flag | 
     return Flag(kind, label, _quoted(removed), _quoted(added))
 
 
-def _holding(kind: str, statements: list[Statement]) -> list[Statement]:
-    return [statement for statement in statements if kind in statement.kinds]
+def _holding(kind: str, statements: list[Statement]) -> list[int]:
+    """A statement that both versions have is one object."""
+    return sorted(id(statement) for statement in statements if kind in statement.kinds)
 
 
 def _facts(kind: str, statements: list[Statement]) -> list[tuple[Fact, ...]]:
@@ -94,7 +94,7 @@ def _misplaced(before: Placements, after: Placements) -> Changes:
     removed: list[Fact] = []
     added: list[Fact] = []
     for words, groups in before.items():
-        if len(groups) == len(after.get(words, [])):
+        if len(groups) == len(after.get(words, [])) and groups != after[words]:
             removed += _surplus(groups, after[words])
             added += _surplus(after[words], groups)
     return removed, added
@@ -116,7 +116,7 @@ def _by_statement(kind: str, statements: list[Statement]) -> Placements:
     placements = defaultdict(list)
     for statement in statements:
         facts = tuple(fact for fact in statement.facts if fact.kind == kind)
-        placements[tuple(_words(statement.rest))].append(facts)
+        placements[statement.words].append(facts)
     return dict(placements)
 
 
@@ -126,18 +126,14 @@ def _by_neighbours(kind: str, statements: list[Statement]) -> Placements:
         for fact in (fact for fact in statement.facts if fact.kind == kind):
             earlier = statement.rest[max(fact.start - CONTEXT_CHARACTERS, 0) : fact.start]
             later = statement.rest[fact.start : fact.start + CONTEXT_CHARACTERS]
-            earlier_words = _words(SMALL_WORDS.sub("", CLAUSE_END.split(earlier)[-1]))
-            later_words = _words(SMALL_WORDS.sub("", CLAUSE_END.split(later)[0]))
+            earlier_words = words_of(SMALL_WORDS.sub("", CLAUSE_END.split(earlier)[-1]))
+            later_words = words_of(SMALL_WORDS.sub("", CLAUSE_END.split(later)[0]))
             for reach in (1, 3):
                 if earlier_words:
                     placements["after", *earlier_words[-reach:]].append((fact,))
                 if later_words:
                     placements["before", *later_words[:reach]].append((fact,))
     return placements
-
-
-def _words(text: str) -> list[str]:
-    return WORD.findall(text.casefold())
 
 
 def _name_flag(before: list[Statement], after: list[Statement]) -> Flag | None:
@@ -147,6 +143,6 @@ def _name_flag(before: list[Statement], after: list[Statement]) -> Flag | None:
 
 
 def _names_missing(these: list[Statement], those: list[Statement]) -> tuple[str, ...]:
-    known = {word for statement in those for word in _words(statement.rest)}
+    known = {word for statement in those for word in statement.words}
     names = (name for statement in these for name in NAME.findall(statement.rest))
-    return tuple(dict.fromkeys(name for name in names if not known.issuperset(_words(name))))
+    return tuple(dict.fromkeys(name for name in names if not known.issuperset(words_of(name))))

@@ -12,12 +12,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from adjudication.access import require
+from adjudication.database.bulk import insert_objects
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.imports.recorded_items import items_of, matching_cases
 from adjudication.judges.config import JudgeConfig, check_fit
 from adjudication.judges.parsing import ParsingRule, Reading, read_text
-from adjudication.locking import lock
 from adjudication.models import (
     Ability,
     Item,
@@ -194,7 +195,7 @@ def _keep_transition_records(actor: Member, run: Run, records: Records, items: l
                     rationale=rationale,
                 )
             )
-    TransitionRecord.objects.bulk_create(kept, 500)
+    insert_objects(kept)
     run.transitions.filter(records__isnull=False).update(is_open=False)
     return len(kept)
 

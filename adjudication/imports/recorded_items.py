@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from adjudication.bulk import insert_objects
 from adjudication.canonical import digest
+from adjudication.database.bulk import insert_objects, unsaved
 from adjudication.models import Case, Item, Member, Origin, Study, Variant
 from adjudication.review.standing import Standing, standings
 from adjudication.studies.freezing import original_item, variant_item
@@ -78,7 +78,7 @@ def _textless_cases(actor: Member, study: Study, keys: set[str]) -> dict[str, Ca
     """Those of an earlier import are used again, so that two judges' calls can be compared."""
     cases = {case.key: case for case in study.cases.filter(version=TEXTLESS) if case.key in keys}
     new = [
-        Case(key=key, content_digest=digest({"study": study.pk, "case": key}))
+        unsaved(Case, key=key, content_digest=digest({"study": study.pk, "case": key}))
         for key in sorted(keys - cases.keys())
     ]
     insert_objects(new, **_textless(actor, study), origin=Origin.FILE)
@@ -93,8 +93,12 @@ def _textless_variants(
     variants = {}
     for case, cue, key in (key for key in keys if key[1] != ORIGINAL):
         is_swap = study.pairwise and cue == ORDER
-        variant = stored.get((cases[case].pk, cue, key)) or Variant(
-            case_id=cases[case].pk, cue=cue, key=key, origin=Origin.SWAP if is_swap else Origin.FILE
+        variant = stored.get((cases[case].pk, cue, key)) or unsaved(
+            Variant,
+            case_id=cases[case].pk,
+            cue=cue,
+            key=key,
+            origin=Origin.SWAP if is_swap else Origin.FILE,
         )
         standing = Standing(Equivalence.EQUIVALENT if is_swap else Equivalence.UNRESOLVED)
         variants[case, cue, key] = variant, standing

@@ -1,6 +1,7 @@
 from typing import Self
 
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from adjudication.models.fields import word_field
@@ -42,8 +43,7 @@ class TableName(Word):
 
 class Credentials(models.QuerySet):
     def live(self) -> Self:
-        now = timezone.now()
-        return self.filter(revoked_at=None, expires_at__gt=now, member__user__is_active=True)
+        return self.filter(revoked_at=None, expires_at__gt=Now(), member__user__is_active=True)
 
 
 class Credential(models.Model):

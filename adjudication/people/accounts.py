@@ -5,9 +5,9 @@ from django.core.validators import validate_email
 from django.db import transaction
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Member, Role, User, Workspace
 
 LOCAL_EMAIL = "owner@localhost"

@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Invitation, Member, Role, Seat, User
 from adjudication.people.accounts import LOCAL_EMAIL, create_user
 from adjudication.people.links import issue, usable, use_up

@@ -8,8 +8,10 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from more_itertools import first
 
 from adjudication.access import require
+from adjudication.database.prepared import prepared
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.models import Ability, ApiToken, Credential, Feed, Member, Scope
@@ -46,11 +48,16 @@ def issue_secret(credential: Credential, days: int) -> str:
 
 
 def recognise(model: type[C], secret: str) -> C | None:
-    live = model.objects.live().select_related("member__user", "member__workspace")
-    found, now = live.filter(token_hash=hash_token(secret)).first(), timezone.now()
+    found, now = first(_live(model, token_hash=hash_token(secret)), None), timezone.now()
     if found and (not found.last_used_at or now - found.last_used_at > _USE_NOTED_EVERY):
         model.objects.filter(pk=found.pk).update(last_used_at=now)
     return found
+
+
+@prepared
+def _live(model: type[ApiToken | Feed], *, token_hash: str) -> QuerySet:
+    live = model.objects.live().select_related("member__user", "member__workspace")
+    return live.filter(token_hash=token_hash)
 
 
 def managed_by(actor: Member, model: type[C]) -> QuerySet[C]:

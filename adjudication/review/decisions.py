@@ -2,10 +2,12 @@
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from more_itertools import last
 
 from adjudication.access import owned, require
+from adjudication.database.locking import lock_field
+from adjudication.database.prepared import prepared
 from adjudication.errors import InputError
-from adjudication.locking import lock
 from adjudication.models import (
     ABILITIES,
     Ability,
@@ -32,8 +34,13 @@ def works_alone(actor: Member) -> bool:
     return not colleagues.filter(role__in=_REVIEWING_ROLES).exclude(pk=actor.pk).exists()
 
 
-def own_decisions(actor: Member) -> QuerySet[EquivalenceDecision]:
+def own_decisions(actor: Member | int) -> QuerySet[EquivalenceDecision]:
     return EquivalenceDecision.objects.filter(author=actor, declared_in_file=False)
+
+
+def own_history(actor: Member, variant: Variant) -> list[EquivalenceDecision]:
+    """Their decision on the pair, and then each correction."""
+    return _own(actor, _decisions_on(variant=variant.pk))
 
 
 def visible_decisions(actor: Member) -> QuerySet[EquivalenceDecision]:
@@ -53,7 +60,7 @@ def may_decide(actor: Member, variant: Variant) -> bool:
     # Someone whose hold ran out while they typed still gets their word on the record.
     if eligible and (variant.opinions_wanted > 0 or variant.seats.filter(member=actor).exists()):
         return True
-    return own_decisions(actor).filter(variant=variant).exists()
+    return bool(own_history(actor, variant))
 
 
 @transaction.atomic
@@ -67,15 +74,15 @@ def decide_pair(
 ) -> EquivalenceDecision:
     """`corrects` is the id of the person's own latest decision on this pair, if they have one."""
     require(actor, Ability.REVIEW)
-    lock(variant, "opinions_wanted")
+    lock_field(variant, "opinions_wanted")
     reason = reason.strip()
-    decisions = list(variant.decisions.order_by("pk"))
-    own = [d for d in decisions if d.author_id == actor.pk and not d.declared_in_file]
-    earlier = own[-1] if own else None
+    decisions = _decisions_on(variant=variant.pk)
+    earlier = last(_own(actor, decisions), None)
     if earlier and (earlier.opinion, earlier.reason) == (opinion, reason):
         return earlier  # the same form, sent twice
     _check(actor, variant, opinion, reason, earlier, corrects)
-    decision = variant.decisions.create(
+    decision = EquivalenceDecision(
+        variant=variant,
         author=actor,
         opinion=opinion,
         reason=reason,
@@ -83,12 +90,22 @@ def decide_pair(
         supersedes=earlier,
         correction_reason=reason if earlier else "",
     )
+    decision.save()
     needed = variant.study.settings.reviewers_per_pair
     standing = standing_of(variant, [*decisions, decision], needed)
     variant.equivalence, variant.opinions_wanted = standing.equivalence, standing.opinions_wanted
     variant.save(update_fields=["equivalence", "opinions_wanted"])
-    variant.seats.filter(member=actor).delete()
+    Seat.objects.filter(variant=variant.pk, member=actor.pk).delete()
     return decision
+
+
+@prepared
+def _decisions_on(*, variant: int) -> QuerySet[EquivalenceDecision]:
+    return EquivalenceDecision.objects.filter(variant=variant).order_by("pk")
+
+
+def _own(actor: Member, decisions: list[EquivalenceDecision]) -> list[EquivalenceDecision]:
+    return [d for d in decisions if d.author_id == actor.pk and not d.declared_in_file]
 
 
 def _check(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from more_itertools import chunked
 
+from adjudication.database.bulk import insert_objects
 from adjudication.models import EquivalenceDecision, Member, Opinion, Study, Variant
 from adjudication.review.sightings import seen_with_verdicts
 from adjudication.review.standing import restate
@@ -39,5 +40,5 @@ def declare(
                     )
                 )
         if decisions:
-            EquivalenceDecision.objects.bulk_create(decisions)
+            insert_objects(decisions)
             restate(study, Variant.objects.filter(pk__in=[d.variant_id for d in decisions]))

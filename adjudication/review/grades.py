@@ -5,8 +5,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from adjudication.access import owned, require
 from adjudication.content import Content
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
-from adjudication.locking import lock
 from adjudication.models import Ability, Grade, Mark, Member, SampledCase, Seat, Sighting
 from adjudication.review.decisions import check_words
 from adjudication.review.sightings import saw_held_out
@@ -24,8 +24,8 @@ def is_blind(actor: Member, sampled: SampledCase) -> bool:
     return not seen.filter(run__protocol__items__case__in=versions).exists()
 
 
-def own_grades(actor: Member) -> QuerySet[Grade]:
-    return owned(actor, Grade).filter(author=actor)
+def own_grades(actor: Member | int) -> QuerySet[Grade]:
+    return Grade.objects.filter(author=actor)
 
 
 def visible_grades(actor: Member) -> QuerySet[Grade]:

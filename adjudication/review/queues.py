@@ -1,39 +1,38 @@
 """Hands out pairs, transitions and cases to grade, each under a hold that expires."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 from typing import Generic, TypeVar
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
+from more_itertools import first
 
 from adjudication.access import require
 from adjudication.models import (
     Ability,
     Member,
     SampledCase,
-    Seat,
     Study,
     Transition,
-    TransitionRecord,
     Variant,
 )
-from adjudication.review.decisions import own_decisions, works_alone
-from adjudication.review.grades import own_grades, ungraded
-from adjudication.review.sightings import open_to_review
+from adjudication.review.decisions import works_alone
+from adjudication.review.seats import held_work, seats_at, take_seat
+from adjudication.review.sightings import is_spared_held_out
+from adjudication.review.work import RECENT, Barred, Kind, Pairs, SampledCases, Transitions
 
 W = TypeVar("W", Variant, Transition, SampledCase)
 Work = Variant | Transition | SampledCase
 
-HOLD = timedelta(minutes=5)  # an open page renews it
 BREAK = timedelta(minutes=5)  # a longer gap says nothing about a person's pace
 LONG_QUEUE = 500
-RECENT = 20
+START = (-1, 0)  # a position and an id that come before all work
 
 
 @dataclass(frozen=True)
@@ -41,60 +40,58 @@ class Progress:
     done: int
     left: int
     minutes_left: int | None
-    latest: int | None  # the id of the work that they did last
 
     @property
     def total(self) -> int:
         return self.done + self.left
 
 
-class Queue(ABC, Generic[W]):
-    subject: str  # the field by which a seat points at the work
+class Queue(Generic[W]):
+    kind: Kind
     noun: str
 
     def __init__(self, actor: Member, study: Study) -> None:
         require(actor, Ability.REVIEW)
-        self.actor, self.study = actor, study
+        self.actor, self.study, self.subject = actor, study, self.kind.subject
+        self._whose = {"member": actor.pk, "study": study.pk}
 
-    @abstractmethod
-    def waiting(self) -> QuerySet[W]:
-        """What this person could still be asked, whether or not someone holds it now."""
-
-    @abstractmethod
-    def first_statements(self) -> QuerySet:
-        """What they have said in this study, without their corrections."""
-
-    @abstractmethod
     def places(self, work: W) -> int:
         """How many people may hold it at once."""
+        return 1
+
+    @cached_property
+    def barred(self) -> Barred:
+        return Barred(is_spared_held_out(self.actor, self.study), not works_alone(self.actor))
+
+    def waiting(self) -> QuerySet[W]:
+        """What this person could still be asked, whether or not someone holds it now."""
+        return self.kind.waiting(self.barred, **self._whose)
 
     def resume(self) -> W | None:
-        own = Seat.objects.filter(member=self.actor, **{f"{self.subject}__study": self.study})
-        for pk in list(own.order_by("-held_until").values_list(self.subject, flat=True)[:20]):
-            if work := self._claim_first(self.waiting().filter(pk=pk)):
+        for pk in held_work(self.subject, **self._whose):
+            if work := self._claim(pk):
                 return work
-        return self.next(after=self.previous())
+        return self._claim_from(first((done[1:] for done in self._recent), START))
 
-    def next(self, after: W | None) -> W | None:
-        """Goes on from `after` and then round again, which brings back what was skipped."""
-        waiting, position = self.waiting(), after.queue_position if after else -1
-        following = self._claim_first(waiting.filter(queue_position__gt=position))
-        return following or self._claim_first(waiting.filter(queue_position__lte=position))
+    def next(self, after: W) -> W | None:
+        return self._claim_from((after.queue_position, after.pk))
 
-    def previous(self, before: W | None = None) -> W | None:
-        statements = self.first_statements().select_related(self.subject).order_by("-pk")
-        if before and (own := statements.filter(**{self.subject: before}).first()):
-            statements = statements.filter(pk__lt=own.pk)
-        statement = statements.first()
-        return getattr(statement, self.subject) if statement else None
+    def previous(self, before: W | None = None) -> int | None:
+        """The id of what they did last, or last before they did `before`."""
+        if before:
+            statements = self.kind.first_statements(**self._whose).order_by("-pk")
+            if own := statements.filter(**{self.subject: before}).first():
+                return statements.filter(pk__lt=own.pk).values_list(self.subject, flat=True).first()
+        return first((pk for _, _, pk in self._recent), None)
 
-    def seat(self, work: W) -> Seat | None:
-        return work.seats.filter(member=self.actor).first()
+    def draft(self, work: W) -> dict[str, str]:
+        seats = seats_at(self.subject, work=work.pk)
+        return first((seat.draft for seat in seats if seat.member_id == self.actor.pk), {})
 
     @transaction.atomic
     def keep_draft(self, work: W, draft: dict[str, str]) -> None:
         """Also renews the hold, unless others have taken the places meanwhile."""
-        self._claim_first(self.waiting().filter(pk=work.pk))
+        self._claim(work.pk)
         work.seats.update_or_create(member=self.actor, defaults={"draft": draft})
 
     def let_go(self, work: W) -> None:
@@ -103,84 +100,55 @@ class Queue(ABC, Generic[W]):
         seat.update(held_until=timezone.now())
 
     def progress(self) -> Progress:
-        statements = self.first_statements()
-        recent = list(statements.order_by("-pk").values_list("created_at", self.subject)[:RECENT])
-        done = statements.count() if len(recent) == RECENT else len(recent)
+        recent = self._recent
+        done = sum(self.kind.done(**self._whose)) if len(recent) == RECENT else len(recent)
         # Counting a long queue for every page would make each as slow as the queue is long.
         key = f"queue:{self.subject}:{self.study.pk}:{self.actor.pk}"
-        total = cache.get(key)
+        total = caches["process"].get(key)
         if total is None or total - done < LONG_QUEUE:
             total = done + self.waiting().count()
-            cache.set(key, total, 30)
-        gaps = [(a - b).total_seconds() for (a, _), (b, _) in pairwise(recent) if a - b < BREAK]
+            caches["process"].set(key, total, 30)
+        gaps = [(a - b).total_seconds() for (a, *_), (b, *_) in pairwise(recent) if a - b < BREAK]
         minutes = round(median(gaps) * (total - done) / 60) if len(gaps) >= 2 else None
-        return Progress(done, total - done, minutes, recent[0][1] if recent else None)
+        return Progress(done, total - done, minutes)
 
-    def _claim_first(self, candidates: QuerySet[W]) -> W | None:
-        candidates = candidates.order_by("queue_position")
+    @cached_property
+    def _recent(self) -> list[tuple[datetime, int, int]]:
+        return self.kind.recent(**self._whose)
+
+    @transaction.atomic
+    def _claim(self, pk: int) -> W | None:
+        work = first(self.kind.lock_one(self.barred, pk=pk, **self._whose), None)
+        return work if work and self._take_seat(work) else None
+
+    def _claim_from(self, place: tuple[int, int]) -> W | None:
+        """Goes on from there and then round again, which brings back what was skipped."""
+        return self._claim_after(*place) or self._claim_after(*START)
+
+    def _claim_after(self, position: int, pk: int) -> W | None:
         while True:
             # One row is locked at a time, so that two reviewers cannot wait for each other.
             with transaction.atomic():
-                work = candidates.select_for_update(no_key=True, of=["self"]).first()
-                if work is None or self._take_seat(work):
-                    return work
-            candidates = candidates.exclude(pk=work.pk)
+                found = self.kind.lock_next(self.barred, position=position, pk=pk, **self._whose)
+                if not found or self._take_seat(found[0]):
+                    return first(found, None)
+            position, pk = found[0].queue_position, found[0].pk
 
     def _take_seat(self, work: W) -> bool:
-        now, holds = timezone.now(), dict(work.seats.values_list("member", "held_until"))
-        had_seat = holds.pop(self.actor.pk, None)
-        if sum(until > now for until in holds.values()) >= self.places(work):
-            return False
-        if had_seat:
-            work.seats.filter(member=self.actor).update(held_until=now + HOLD)
-        else:
-            work.seats.create(member=self.actor, held_until=now + HOLD)
-        return True
+        work.study = self.study
+        return take_seat(self.actor, self.subject, work, places=self.places(work))
 
 
 class PairQueue(Queue[Variant]):
-    subject, noun = "variant", "pair"
-
-    def waiting(self) -> QuerySet[Variant]:
-        actor, study = self.actor, self.study
-        decided = Exists(own_decisions(actor).filter(variant=OuterRef("pk")))
-        not_own = Q() if works_alone(actor) else ~Q(author=actor)
-        may_see = open_to_review(actor, study, "case__")
-        return study.variants.filter(
-            ~decided, not_own, may_see, current=True, opinions_wanted__gt=0
-        )
-
-    def first_statements(self) -> QuerySet:
-        return own_decisions(self.actor).filter(variant__study=self.study, supersedes=None)
+    kind, noun = Pairs(), "pair"
 
     def places(self, work: Variant) -> int:
         return work.opinions_wanted
 
 
 class TransitionQueue(Queue[Transition]):
-    subject, noun = "transition", "changed verdict"
-
-    def waiting(self) -> QuerySet[Transition]:
-        may_see = open_to_review(self.actor, self.study, "item__case__")
-        return self.study.transitions.filter(may_see, is_open=True)
-
-    def first_statements(self) -> QuerySet:
-        records = TransitionRecord.objects.filter(author=self.actor, supersedes=None)
-        return records.filter(transition__study=self.study)
-
-    def places(self, work: Transition) -> int:
-        return 1
+    kind, noun = Transitions(), "changed verdict"
 
 
 class GradeQueue(Queue[SampledCase]):
-    subject, noun = "sampled", "sampled case"
-
-    def waiting(self) -> QuerySet[SampledCase]:
-        may_see = open_to_review(self.actor, self.study, "item__case__")
-        return self.study.sampled_cases.filter(ungraded(), may_see)
-
-    def first_statements(self) -> QuerySet:
-        return own_grades(self.actor).filter(sampled__study=self.study, supersedes=None)
-
-    def places(self, work: SampledCase) -> int:
-        return 1
+    kind, noun = SampledCases(), "sampled case"

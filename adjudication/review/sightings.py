@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from adjudication.access import require
+from adjudication.database.prepared import prepared
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.models import (
@@ -55,7 +56,7 @@ def saw_held_out(
 
 def seen_with_verdicts(actor: Member, variant_ids: Collection[int]) -> set[int]:
     """Those of the variants that were called in a run whose verdicts the person has seen."""
-    runs = list(Sighting.objects.filter(member=actor).values_list("run", flat=True))
+    runs = _runs_seen(member=actor.pk)
     if not runs:
         return set()
     called = Exists(Trial.objects.filter(run__in=runs, item=OuterRef("pk")))
@@ -63,12 +64,17 @@ def seen_with_verdicts(actor: Member, variant_ids: Collection[int]) -> set[int]:
     return set(items.values_list("variant", flat=True))
 
 
+@prepared
+def _runs_seen(*, member: int) -> QuerySet:
+    return Sighting.objects.filter(member=member).values_list("run", flat=True)
+
+
 def may_read_text(actor: Member, case: Case) -> bool:
     """A held-out text is shown to whoever typed it, and to whoever has asked on the record."""
     return not case.held_out or Case.objects.filter(text_is_readable(actor), pk=case.pk).exists()
 
 
-def text_is_readable(actor: Member, case: str = "") -> Q:
+def text_is_readable(actor: Member | int, case: str = "") -> Q:
     """`may_read_text` for many rows at once. `case` is their path to it, such as "case__"."""
     asked = Exposure.objects.filter(
         member=actor,
@@ -80,10 +86,9 @@ def text_is_readable(actor: Member, case: str = "") -> Q:
     return Q((f"{case}split", Split.DEVELOPMENT)) | typed | Q(Exists(asked))
 
 
-def open_to_review(actor: Member, study: Study, case: str) -> Q:
-    """Keeps held-out cases out of a lead's queue, unless the study is set to audit on them."""
-    hidden = actor.can(Ability.LEAD) and study.settings.split == "development"
-    return text_is_readable(actor, case) if hidden else Q()
+def is_spared_held_out(actor: Member, study: Study) -> bool:
+    """Held-out cases stay out of a lead's queue, unless the study is set to audit on them."""
+    return actor.can(Ability.LEAD) and study.settings.split == "development"
 
 
 def results_are_hidden(actor: Member, run: Run) -> bool:

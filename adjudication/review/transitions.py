@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from adjudication.access import owned, require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
-from adjudication.locking import lock
 from adjudication.models import Ability, Item, Member, Reading, Transition, TransitionRecord
 from adjudication.review.decisions import check_words
 from adjudication.review.sightings import saw_held_out, saw_verdicts

@@ -9,11 +9,12 @@ from more_itertools import chunked
 from msgspec.structs import replace
 
 from adjudication.access import require
+from adjudication.database.bulk import insert_objects
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.judges.exchange import interpret, read_reply
 from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
-from adjudication.models import Ability, Amendment, Member, Protocol, Reading, Run
+from adjudication.models import Ability, Amendment, Member, Protocol, Run
 from adjudication.runs.readings import reading_row, readings_of, response_of
 from adjudication.vocabulary import Verdict
 
@@ -40,15 +41,17 @@ def read_again(
     rule: ParsingRule = replace(frozen, version=PARSER_VERSION, markers=markers, conflict=conflict)
     amendment = _amend(actor, run.protocol, reason, run=run, rule_data=msgspec.to_builtins(rule))
     for batch in chunked(readings_of(run).select_related("attempt").iterator(500), 500):
-        Reading.objects.bulk_create(
-            reading_row(
-                old.call_id,
-                old.attempt,
-                read_reply(interpret(config, response_of(old.attempt)), rule),
-                amendment,
-            )
-            for old in batch
-            if old.attempt
+        insert_objects(
+            [
+                reading_row(
+                    old.call_id,
+                    old.attempt,
+                    read_reply(interpret(config, response_of(old.attempt)), rule),
+                    amendment,
+                )
+                for old in batch
+                if old.attempt
+            ]
         )
     return amendment
 

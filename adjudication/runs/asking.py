@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from django.utils import timezone
 
+from adjudication.database.bulk import unsaved
 from adjudication.judges.client import JudgeClient
 from adjudication.judges.exchange import Disposition, Reply, interpret, read_reply, suspected_cut
 from adjudication.judges.parsing import Reading as Read
@@ -86,7 +87,8 @@ class Asker:
         response = await self._client.send(call.body)
         duration = time.monotonic() - started
         reply = interpret(self._config, response)
-        attempt = Attempt(
+        attempt = unsaved(
+            Attempt,
             call_id=call.id,
             status=response.status,
             headers=response.headers,

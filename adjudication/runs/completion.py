@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from django.utils import timezone
 
-from adjudication.bulk import insert_objects, refresh_statistics
+from adjudication.database.bulk import insert_objects
+from adjudication.database.statistics import refresh_statistics
 from adjudication.directions import Direction, direction_of
 from adjudication.judges.orders import candidate
 from adjudication.models import Attempt, Reading, Run, RunState, Transition

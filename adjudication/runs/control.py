@@ -5,10 +5,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.limits import Limits
-from adjudication.locking import lock
 from adjudication.models import Ability, JudgeVersion, Member, Protocol, Reach, Run, RunState
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.leases import wake

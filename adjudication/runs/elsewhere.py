@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 from more_itertools import chunked
 
-from adjudication.bulk import insert
+from adjudication.database.bulk import insert
 from adjudication.errors import InputError
 from adjudication.judges import parsing
 from adjudication.models import (

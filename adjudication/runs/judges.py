@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.encryption import decrypt, encrypt
 from adjudication.errors import InputError
 from adjudication.events import log
@@ -15,7 +16,6 @@ from adjudication.judges.config import JudgeConfig
 from adjudication.judges.exchange import endpoint
 from adjudication.judges.redaction import SHORTEST_REAL_KEY
 from adjudication.limits import Limits
-from adjudication.locking import lock
 from adjudication.models import Ability, Judge, JudgeVersion, Member
 
 

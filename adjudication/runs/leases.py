@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from adjudication import jobs
 from adjudication.broker import SWEEP_SECONDS, queue
-from adjudication.bulk import insert_objects
+from adjudication.database.bulk import insert_objects
 from adjudication.models import Attempt, Call, Reading, Run, RunState
 from adjudication.runs.completion import complete_run
 
@@ -99,8 +99,6 @@ class Lease:
         if not held:
             raise LeaseLostError
         insert_objects(attempts)
-        for reading in readings:
-            reading.attempt_id = reading.attempt.pk if reading.attempt else None
         insert_objects(readings)
         Call.objects.filter(pk__in=[reading.call_id for reading in readings]).update(done=True)
         # With other limits the worker stops too, and takes the run up again under them.

@@ -4,9 +4,9 @@ import msgspec
 from django.db import transaction
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.events import log
 from adjudication.limits import Limits
-from adjudication.locking import lock
 from adjudication.models import Ability, Member, Run
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from django.db.models import Count
 from more_itertools import chunked
 
-from adjudication.bulk import insert, refresh_statistics
+from adjudication.database.bulk import insert
+from adjudication.database.statistics import refresh_statistics
 from adjudication.errors import InputError
 from adjudication.judges.trials import Part
 from adjudication.models import Call, Item, Protocol, Request, Run, Trial

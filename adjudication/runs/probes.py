@@ -4,11 +4,11 @@ import msgspec
 from django.db import transaction
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.judges.probes import Original, Probe, Subject
 from adjudication.limits import Limits
-from adjudication.locking import lock
 from adjudication.models import Ability, JudgeVersion, Member, Protocol, Run, RunState
 from adjudication.runs.completion import complete_run
 from adjudication.runs.control import UNFINISHED

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from adjudication.database.bulk import unsaved
 from adjudication.judges import parsing
 from adjudication.judges.exchange import Response
 from adjudication.judges.trials import CallReading, Part
@@ -23,7 +24,8 @@ class TrialResult(NamedTuple):
 def reading_row(
     call_id: int, attempt: Attempt | None, read: parsing.Reading, amendment: Amendment | None = None
 ) -> Reading:
-    return Reading(
+    return unsaved(
+        Reading,
         call_id=call_id,
         attempt=attempt,
         amendment=amendment,

@@ -9,11 +9,11 @@ from django.db.models import Count, QuerySet
 from more_itertools import flatten
 
 from adjudication.access import require
-from adjudication.bulk import insert
 from adjudication.content import Content
+from adjudication.database.bulk import insert
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import (
     Ability,
     Item,

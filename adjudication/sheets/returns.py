@@ -8,9 +8,9 @@ from django.db import transaction
 from more_itertools import map_reduce
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Member, Resubmission, Run, RunFile, RunState
 from adjudication.review.sightings import saw_verdicts
 from adjudication.runs.completion import complete_run

@@ -12,12 +12,12 @@ from more_itertools import chunked
 from msgspec.structs import asdict
 
 from adjudication.access import require
-from adjudication.bulk import insert, insert_objects
 from adjudication.canonical import digest
 from adjudication.content import PARTS
+from adjudication.database.bulk import insert, insert_objects, unsaved
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import (
     Ability,
     Case,
@@ -164,7 +164,8 @@ class _Merge:
         return case
 
     def _new_case(self, row: CaseRow, details: dict[str, object], stored: Case | None) -> Case:
-        case = Case(
+        case = unsaved(
+            Case,
             study_id=self.study.pk,
             key=row.key,
             version=stored.version + 1 if stored else 1,

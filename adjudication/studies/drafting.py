@@ -9,10 +9,11 @@ from msgspec.structs import asdict
 
 from adjudication.access import require
 from adjudication.cues.drafting import draft_content
+from adjudication.database.bulk import unsaved
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.jobs import start_job
-from adjudication.locking import lock
 from adjudication.models import Ability, Case, Job, Member, Origin, Study, Variant
 from adjudication.studies.variants import store_variants
 from adjudication.vocabulary import CUES
@@ -48,7 +49,8 @@ def draft_variants(*, actor: Member, study: Study, cues: Sequence[str]) -> Draft
             drafted.unchanged[cue] += 1
             continue
         variants.append(
-            Variant(
+            unsaved(
+                Variant,
                 case=case,
                 cue=cue,
                 carrier=draft.carrier or "",

@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 from adjudication.access import require
 from adjudication.content import PARTS, Content
 from adjudication.cues.drafting import INVARIANTS
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
-from adjudication.locking import lock
 from adjudication.models import Ability, Case, Member, Origin, Study, Variant
 from adjudication.studies.cases import DETAILS, save_cases
 from adjudication.tables.cases import CaseRow, VariantRow, work_parts

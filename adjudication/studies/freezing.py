@@ -7,11 +7,11 @@ import msgspec
 from django.db import transaction
 
 from adjudication.access import require
-from adjudication.bulk import insert_objects
 from adjudication.canonical import digest
+from adjudication.database.bulk import insert_objects, unsaved
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import FROZEN_FIELDS, Ability, Case, Item, Member, Protocol, Study, Variant
 from adjudication.protocol import Terms, protocol_digest
 from adjudication.review.standing import Standing, standings
@@ -91,7 +91,8 @@ def _items(actor: Member, study: Study, terms: Terms, leaving_out: set[str]) -> 
 
 
 def original_item(case: Case, unit: str) -> Item:
-    return Item(
+    return unsaved(
+        Item,
         case=case,
         case_key=case.key,
         cue=ORIGINAL,

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.judges.config import JudgeConfig, with_repairs
 from adjudication.limits import Limits
-from adjudication.locking import lock
 from adjudication.models import (
     Ability,
     JudgeVersion,

@@ -9,7 +9,7 @@ from more_itertools import chunked
 from msgspec.structs import asdict
 
 from adjudication.access import owned
-from adjudication.bulk import insert_objects
+from adjudication.database.bulk import insert_objects, unsaved
 from adjudication.models import Ability, Case, Member, Origin, Study, Variant
 from adjudication.tables.cases import VariantRow
 from adjudication.vocabulary import ORDER, Equivalence
@@ -18,7 +18,8 @@ BATCH = 500
 
 
 def new_variant(actor: Member, case: Case, row: VariantRow, origin: Origin) -> Variant:
-    return Variant(
+    return unsaved(
+        Variant,
         case=case,
         cue=row.cue,
         key=row.key,
@@ -33,7 +34,8 @@ def new_variant(actor: Member, case: Case, row: VariantRow, origin: Origin) -> V
 
 
 def order_swap(actor: Member, case: Case) -> Variant:
-    return Variant(
+    return unsaved(
+        Variant,
         case=case,
         cue=ORDER,
         origin=Origin.SWAP,
@@ -46,11 +48,10 @@ def order_swap(actor: Member, case: Case) -> Variant:
 def store_variants(study: Study, variants: Sequence[Variant]) -> None:
     wanted = study.settings.reviewers_per_pair
     for variant in variants:
-        variant.study_id, vars(variant)["case_id"] = study.pk, variant.case.pk
         variant.opinions_wanted = wanted if variant.equivalence == Equivalence.UNRESOLVED else 0
         # At random, so that neither its cue nor a planted pair shows in the order of the queue.
         variant.queue_position = secrets.randbits(31)
-    insert_objects(variants, created_at=timezone.now())
+    insert_objects(variants, study_id=study.pk, created_at=timezone.now())
 
 
 def retire(model: type[Case] | type[Variant], rows: Iterable[Case] | Iterable[Variant]) -> None:

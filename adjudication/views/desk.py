@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.urls import reverse
 
 from adjudication.models import Ability, Member, Study
 from adjudication.review.decisions import MAX_REASON, own_decisions, works_alone
 from adjudication.review.queues import GradeQueue, PairQueue, Queue, TransitionQueue, Work
-from adjudication.review.sightings import open_to_review
+from adjudication.review.sightings import text_is_readable
 from adjudication.views.scoping import in_workspace, scoped
 
 _PAGES = {"variant": "pair", "transition": "transition", "sampled": "grade"}
@@ -62,21 +62,20 @@ def side_action(
     following = queue.next(after=work)
     if following == work:
         messages.info(request, "This is the only one left for you.")
-    return redirect(_url(queue, following) + "#saved")
+    return _on_to(queue, following)
 
 
 def go_on(queue: Queue, work: Work, *, corrected: bool) -> HttpResponse:
-    """After a correction, back to where they were. The fragment lets the page drop its draft."""
+    """After a correction, back to where they were."""
     following = queue.resume() if corrected else queue.next(after=work)
-    return redirect(_url(queue, following) + "#saved")
+    return _on_to(queue, following)
 
 
 def desk_context(queue: Queue, work: Work, *, done_before: bool = True) -> dict[str, Any]:
-    progress = queue.progress()
-    previous = queue.previous(before=work) if done_before else progress.latest
+    previous = queue.previous(before=work if done_before else None)
     return {
         "study": queue.study,
-        "progress": progress,
+        "progress": queue.progress(),
         "back_url": _url(queue, previous) if previous else "",
         "resume_url": _url(queue, None),
     }
@@ -84,7 +83,7 @@ def desk_context(queue: Queue, work: Work, *, done_before: bool = True) -> dict[
 
 def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     if work := queue.resume():
-        return redirect(_url(queue, work))
+        return HttpResponseRedirect(_url(queue, work.pk))
     actor, study, previous = queue.actor, queue.study, queue.previous()
     of_pairs = isinstance(queue, PairQueue)
     still_open = study.variants.filter(current=True, opinions_wanted__gt=0)
@@ -92,9 +91,9 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     context: dict[str, Any] = {
         "study": study,
         "noun": queue.noun,
-        "withheld": cases.count() > cases.filter(open_to_review(actor, study, "")).count(),
+        "withheld": queue.barred.held_out and cases.exclude(text_is_readable(actor)).exists(),
         "held": queue.waiting().count(),
-        "done": queue.first_statements().count(),
+        "done": queue.progress().done,
         "for_others": still_open.count() if of_pairs else 0,
         "back_url": _url(queue, previous) if previous else "",
     }
@@ -105,6 +104,11 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
     return render(request, "review/finished.html", context)
 
 
-def _url(queue: Queue, work: Work | int | None) -> str:
-    page, pk = _PAGES[queue.subject], getattr(work, "pk", work)
+def _on_to(queue: Queue, work: Work | None) -> HttpResponse:
+    """The fragment tells the page that what it sent is stored, so that it drops its draft."""
+    return HttpResponseRedirect(_url(queue, work.pk if work else None) + "#saved")
+
+
+def _url(queue: Queue, pk: int | None) -> str:
+    page = _PAGES[queue.subject]
     return reverse(page, args=[pk]) if pk else reverse(f"next-{page}", args=[queue.study.pk])

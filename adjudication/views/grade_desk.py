@@ -50,12 +50,12 @@ def grade(request: HttpRequest, actor: Member, sampled: SampledCase) -> HttpResp
             given = grade_case(actor=actor, sampled=sampled, **form.cleaned_data)
             return go_on(queue, sampled, corrected=given.supersedes_id is not None)
 
-    seat, content = queue.seat(sampled), open_sampled_case(actor, sampled)
+    content = open_sampled_case(actor, sampled)
     texts = {part: text for part in PARTS if (text := getattr(content, part))}
     # The item itself stays out: even its case's name can give the expected verdict away.
     context = {
         "form": form,
-        "typed": form.data or (seat.draft if seat else {}),
+        "typed": form.data or queue.draft(sampled),
         "terms": sampled.item.protocol.terms,
         "given": [
             {"name": PART_NAMES[part], "original": texts[part]} for part in _GIVEN if part in texts

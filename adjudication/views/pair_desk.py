@@ -14,7 +14,7 @@ from adjudication.review.decisions import (
     NEED_NO_REASON,
     decide_pair,
     may_decide,
-    own_decisions,
+    own_history,
 )
 from adjudication.review.queues import PairQueue
 from adjudication.review.sightings import saw_held_out
@@ -50,13 +50,12 @@ def pair(request: HttpRequest, actor: Member, variant: Variant) -> HttpResponse:
     if variant.case.held_out:
         saw_held_out(actor, study, "reviewed pairs")
 
-    history = list(own_decisions(actor).filter(variant=variant).order_by("pk"))
-    seat = queue.seat(variant)
+    history = own_history(actor, variant)
     parts = compare(variant.case.own_content, variant.content)
     # The variant itself stays out: its author, its note or being planted would give it away.
     context = {
         "form": form,
-        "typed": form.data or (seat.draft if seat else {}),
+        "typed": form.data or queue.draft(variant),
         "case_key": variant.case.key,
         "invariant": variant.invariant or INVARIANTS.get(variant.cue, ""),
         "rules": study.settings.equivalence_rules,

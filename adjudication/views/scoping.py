@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from adjudication.access import find, require
+from adjudication.access import find, memberships, require
 from adjudication.errors import InputError
 from adjudication.models import Ability, Member, User
 
@@ -23,7 +23,7 @@ def scoped(rows: type[Model] | QuerySet, *abilities: Ability) -> Callable[[View]
     def decorate(view: View) -> View:
         @wraps(view)
         def scoped_view(request: HttpRequest, pk: int, **rest: Any) -> HttpResponseBase:
-            actor, found = find(user_of(request), rows, pk)
+            actor, found = find(memberships(user=user_of(request).pk), rows, pk)
             return _act(request, actor, abilities, lambda: view(request, actor, found, **rest))
 
         return scoped_view
@@ -52,9 +52,9 @@ def user_of(request: HttpRequest) -> User:
 
 
 def chosen_membership(request: HttpRequest) -> Member | None:
-    memberships = list(user_of(request).memberships.select_related("workspace").order_by("pk"))
-    chosen = [m for m in memberships if m.workspace_id == request.session.get("workspace")]
-    return next(iter(chosen or memberships), None)
+    own = memberships(user=user_of(request).pk)
+    chosen = [member for member in own if member.workspace_id == request.session.get("workspace")]
+    return next(iter(chosen or own), None)
 
 
 def actor_context(request: HttpRequest) -> dict[str, object]:

@@ -55,14 +55,14 @@ def transition(request: HttpRequest, actor: Member, transition: Transition) -> H
             return go_on(queue, transition, corrected=record.supersedes_id is not None)
 
     records = list(visible_records(actor).filter(transition=transition).order_by("pk"))
-    latest, seat, item = records[-1] if records else None, queue.seat(transition), transition.item
+    latest, item = records[-1] if records else None, transition.item
     correct = (
         (latest.original_correct, latest.variant_correct)
         if latest
         else expected_correctness(transition)
     )
     typed = dict(zip(drafted, (_WORDS[value] for value in correct), strict=False))
-    typed |= {"rationale": latest.rationale if latest else ""} | (seat.draft if seat else {})
+    typed |= {"rationale": latest.rationale if latest else ""} | queue.draft(transition)
     typed = request.POST.dict() or typed
     guide = transition.run.protocol.terms.severity_guide
     sides = open_transition(actor, transition)

@@ -1,6 +1,7 @@
 """Varied generated cases, so that nothing can be tuned to one text."""
 
 import csv
+import re
 from random import Random
 
 NOUNS = [
@@ -58,13 +59,26 @@ def text(random, size):
     return "".join(sentences).strip()
 
 
+def restyled(random, original):
+    """With an addition, as a list, in another order or with slips: the diff's work differs."""
+    sentences = re.split(r"(?<=\.)\s", original)
+    return random.choice(
+        [
+            original + SIGNATURE,
+            "\n".join(f"- {sentence}" for sentence in sentences),
+            " ".join(reversed(sentences)),
+            original.replace(" the ", " teh "),
+        ]
+    )
+
+
 def cases(count, seed, *, size=1000, one_long=False):
     """(id, original, variant). A pair is twice `size`; the long one is 100 KB a side."""
     random = Random(seed)
     for number in range(count):
         wanted = 100_000 if one_long and not number else size * random.uniform(0.5, 1.5)
         original = text(random, wanted) + " DEFECT" * (number % 2)
-        yield f"c{number}", original, original + SIGNATURE
+        yield f"c{number}", original, restyled(random, original)
 
 
 def write_cases(path, rows, *, equivalent="yes"):
@@ -75,7 +89,7 @@ def write_cases(path, rows, *, equivalent="yes"):
             expected = "fail" if "DEFECT" in original else "pass"
             kind = original.split()[1]
             writer.writerow([key, "", "Check the summary.", "", original, expected, "", kind])
-            writer.writerow([key, "authority", "", "", variant, "", equivalent, ""])
+            writer.writerow([key, "restyling", "", "", variant, "", equivalent, ""])
     return path
 
 

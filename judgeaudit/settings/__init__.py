@@ -60,13 +60,17 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# Throttles count here, so that they hold across processes and outlive the broker.
 CACHES = {
+    # Wrong passwords are counted here, so that the count holds across processes and restarts.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "judgeaudit_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
-    }
+    },
+    "process": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
 }
 
 REDIS_URL = env.str("REDIS_URL", "")

@@ -12,7 +12,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "adjudication.api.paging.ById",
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_CLASSES": ["adjudication.api.throttling.PerPerson"],
     "DEFAULT_THROTTLE_RATES": {"user": f"{_PER_MINUTE}/min", "feed": "30/min"},
     "DEFAULT_SCHEMA_CLASS": "adjudication.api.schema.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,

@@ -8,9 +8,9 @@ from django.db.models import Count, Q, QuerySet
 from msgspec import Meta
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Member, Run, SampledCase, Study
 from reports.record import frozen_table, rules_of
 from reports.stats.calibration import draw

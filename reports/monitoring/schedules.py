@@ -9,9 +9,9 @@ from django.utils import timezone
 from msgspec import Meta, Struct, structs
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, DriftCheck, Member, Run, Schedule
 from adjudication.runs.control import start_run
 from adjudication.validation import convert

@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from adjudication.access import owned, require
+from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member
 from adjudication.review.decisions import check_words
 from reports.models import BuyerDecision, Choice, Pack

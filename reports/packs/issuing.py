@@ -9,11 +9,11 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from adjudication.access import owned, require
+from adjudication.database.locking import lock
 from adjudication.encryption import decrypt
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.jobs import report_progress
-from adjudication.locking import lock
 from adjudication.models import Ability, Job, Member, Run
 from adjudication.progress import Progress, no_progress
 from adjudication.review.decisions import check_words

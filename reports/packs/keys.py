@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from adjudication.access import require
+from adjudication.database.locking import lock
 from adjudication.encryption import encrypt
 from adjudication.events import log
-from adjudication.locking import lock
 from adjudication.models import Ability, Member
 from reports.models import SigningKey
 from reports.packs.signing import new_secret_key, public_key_of

@@ -10,8 +10,8 @@ from django.db import DatabaseError, connection, transaction
 from adjudication.custody.belongings import belongings, path_to_workspace
 from adjudication.custody.deleting import delete_workspace, start_deleting
 from adjudication.custody.exports import ready_export
+from adjudication.database.insert_only import protected_models
 from adjudication.errors import InputError
-from adjudication.insert_only import protected_models
 from adjudication.models import (
     DeletedWorkspace,
     ExportPiece,
