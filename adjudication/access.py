@@ -12,7 +12,7 @@ from adjudication.models import Ability, Member
 
 M = TypeVar("M", bound=Model)
 
-_MAX_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 
 
 def require(actor: Member, *abilities: Ability) -> None:
@@ -30,7 +30,7 @@ def find(actors: Iterable[Member], rows: type[M] | QuerySet[M], pk: int) -> tupl
 
     `rows` must be a constant, because its query is kept.
     """
-    for found in _located(rows, pk=pk) if 0 < pk <= _MAX_ID else []:
+    for found in _located(rows, pk=pk) if 0 < pk <= MAX_ID else []:
         for actor in actors:
             if actor.workspace_id == found.its_workspace:
                 return actor, found

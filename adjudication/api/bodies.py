@@ -8,13 +8,13 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.exceptions import ParseError, UnsupportedMediaType
 from rest_framework.request import Request
 
+from adjudication.access import MAX_ID
 from adjudication.judges.storable import refuse_nul
 from adjudication.tables.limits import MAX_CELL_CHARACTERS, MAX_ID_CHARACTERS
 from adjudication.validation import cause_of
 
 S = TypeVar("S", bound=Struct)
 
-MAX_ID = 2**63 - 1
 
 Id = Annotated[int, Meta(ge=1, le=MAX_ID)]
 Label = Annotated[str, Meta(max_length=MAX_ID_CHARACTERS)]

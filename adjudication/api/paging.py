@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from adjudication.api.bodies import MAX_ID
+from adjudication.access import MAX_ID
 
 PAGE_SIZE, MAX_PAGE_SIZE = 100, 1000
 

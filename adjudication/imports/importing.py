@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.text import get_text_list
 from msgspec import Struct
@@ -15,6 +14,7 @@ from adjudication.imports.recorded import RecordOptions, import_records, records
 from adjudication.imports.uploads import use_up
 from adjudication.jobs import report_progress, start_job
 from adjudication.models import Job, Member, Origin, Purpose, Upload
+from adjudication.plurals import counted
 from adjudication.progress import Progress, no_progress
 from adjudication.studies.cases import Changes, save_cases
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
@@ -97,10 +97,6 @@ def in_words(changes: Changes) -> str:
     ]
     said = [counted(count, noun) + rest for count, noun, rest in parts if count]
     return get_text_list(said, "and") or "no new or changed case"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
 
 
 def _import_as_job(job: Job, *, upload_id: int, options: dict[str, Any]) -> str:

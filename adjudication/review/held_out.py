@@ -106,8 +106,7 @@ def _moved(study: Study) -> Iterator[str]:
     saves = Event.objects.filter(
         workspace=study.workspace_id,
         action="saved cases",
-        subject=str(study),
-        details__has_key="edited",
+        details__study_id=study.pk,
     )
     for details in saves.values_list("details", flat=True):
         yield from (key for key, fields in details["edited"].items() if "split" in fields)

@@ -5,6 +5,7 @@ after the failure. Until then it is in doubt, and too much doubt pauses the run.
 """
 
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from more_itertools import partition
 
@@ -14,6 +15,7 @@ from adjudication.runs.leases import OpenCall
 TRIES = 6
 OUTAGE_CASES = 3
 OUTAGE_REJECTIONS = 20
+_NOT_FOUND = "Check the model's name, and the address: a model API's usually ends in /v1. "
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class Doubt:
             return ""
         last = self._failures[-1]
         what = "refuses every request" if last.rejected else "is not answering"
-        return f"The judge {what}. {last.message}"
+        advice = _NOT_FOUND if last.last_attempt.status == HTTPStatus.NOT_FOUND else ""
+        return f"The judge {what}. {advice}{last.message}"
 
     def _is_own_fault(self, failure: Failure) -> bool:
         # Without this, a few calls that always fail would pause the run after every resumption.

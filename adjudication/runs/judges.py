@@ -17,6 +17,9 @@ from adjudication.judges.exchange import endpoint
 from adjudication.judges.redaction import SHORTEST_REAL_KEY
 from adjudication.limits import Limits
 from adjudication.models import Ability, Judge, JudgeVersion, Member
+from adjudication.vocabulary import Provenance
+
+_LABELS_OF_UNCALLED = {"sheet": Provenance.VENDOR_REPORTED, "recorded": Provenance.IMPORTED}
 
 
 @transaction.atomic
@@ -32,6 +35,7 @@ def save_judge(
     require(actor, Ability.LEAD)
     if not 0 < len(judge.name.strip()) <= 200:
         raise InputError("A judge needs a name, of 200 characters at most.")
+    _settle_label(judge, config)
     config_json = msgspec.json.encode(config)
     if key:
         _check_key(key.strip(), f"{judge.name} {judge.vendor} {config_json.decode()}")
@@ -60,6 +64,15 @@ def save_judge(
     )
     log(actor, "saved a judge", version)
     return version
+
+
+def _settle_label(judge: Judge, config: JudgeConfig) -> None:
+    """Its figures are labelled by how it is reached, so that cannot change."""
+    label = _LABELS_OF_UNCALLED.get(config.kind)
+    if judge.pk is None and label:
+        judge.provenance = label
+    elif label != judge.provenance and (label or judge.provenance in _LABELS_OF_UNCALLED.values()):
+        raise InputError(f"{judge} is {judge.label}, and that cannot change. Add another judge.")
 
 
 def _check_key(key: str, shown_to_others: str) -> None:

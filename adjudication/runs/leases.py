@@ -1,8 +1,6 @@
 """A worker's expiring hold on all the open calls of a run. Only the holder can store results."""
 
-import os
 import secrets
-import socket
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
@@ -15,6 +13,7 @@ from django.utils import timezone
 from adjudication import jobs
 from adjudication.broker import SWEEP_SECONDS, queue
 from adjudication.database.bulk import insert_objects
+from adjudication.heartbeats import this_worker
 from adjudication.models import Attempt, Call, Reading, Run, RunState
 from adjudication.runs.completion import complete_run
 
@@ -61,7 +60,7 @@ class Lease:
 
     @classmethod
     def take(cls, run_id: int) -> Self | None:
-        token, worker = secrets.token_hex(16), f"{socket.gethostname()}:{os.getpid()}"
+        token, worker = secrets.token_hex(16), this_worker()
         free = unattended_runs().filter(pk=run_id)
         if not free.update(lease_token=token, lease_until=Now() + LEASE, leased_by=worker):
             return None

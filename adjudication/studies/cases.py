@@ -134,8 +134,8 @@ class _Merge:
         from_files = self.study.cases.filter(current=True, origin=Origin.FILE).only("key", "study")
         self.changes.retired_cases += [case for case in from_files if case.key not in keys]
 
-    def edits_to_log(self) -> dict[str, dict[str, list[str]]]:
-        return {"edited": self._edits} if self._edits else {}
+    def edits_to_log(self) -> dict[str, object]:
+        return {"edited": self._edits, "study_id": self.study.pk} if self._edits else {}
 
     def _add_case(self, row: CaseRow, stored: Case | None, variants: list[Variant]) -> None:
         details = {name: getattr(row, name) for name in DETAILS} | {"expected": row.expected or ""}

@@ -15,6 +15,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.jobs import start_job
 from adjudication.models import Ability, Case, Job, Member, Origin, Study, Variant
+from adjudication.plurals import counted
 from adjudication.studies.variants import store_variants
 from adjudication.vocabulary import CUES
 
@@ -25,7 +26,10 @@ class Drafted:
     unchanged: Counter[str] = field(default_factory=Counter)  # texts that a cue could not change
 
     def sentences(self) -> list[str]:
-        return [f"Drafted {self.made.total():,} variants."] + [
+        made = self.made.total()
+        return [
+            f"Drafted {counted(made, 'variant')}." if made else "No new variant was drafted."
+        ] + [
             f"The {cue} transform cannot change {count:,} of the texts, so they have no such pair."
             for cue, count in self.unchanged.items()
         ]

@@ -32,7 +32,10 @@ class Table:
             return
         wanted = " or ".join(map(quoted, alternatives))
         found = ", ".join(map(quoted, self.frame.columns[:MAX_LISTED_COLUMNS]))
-        raise InputError(f"{self.name}: there is no column {wanted}. The columns are {found}.")
+        raise InputError(
+            f"{self.name}: there is no column {wanted}. The columns are {found}. "
+            "Rename one, or give a mapping."
+        )
 
     def problems(self) -> Problems:
         return Problems(self.name, self.frame.index.to_numpy())

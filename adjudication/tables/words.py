@@ -3,6 +3,9 @@
 import unicodedata
 from collections.abc import Mapping
 
+import numpy as np
+
+from adjudication.plurals import counted
 from adjudication.tables.columns import Column, choose, filled, recode, where
 from adjudication.tables.headers import normalise
 from adjudication.tables.limits import MAX_ID_CHARACTERS
@@ -108,10 +111,16 @@ def read_words(table: Table, name: str, problems: Problems) -> Column:
     written = table.column(name)
     words = recode(written, lambda word: str(vocabulary.get(normalise(word), "")))
     choices = ", ".join(list(vocabulary)[: len(set(vocabulary.values()))])
-    problems.add_where(
-        filled(written) & ~filled(words),
-        lambda at: f"{quoted(name)} is {quoted(written[at])}. Write one of: {choices}.",
-    )
+    unknown = np.flatnonzero(filled(written) & ~filled(words))
+    # Each word once, or a column of one unknown word would hide every other mistake.
+    _, first, counts = np.unique(written.codes[unknown], return_index=True, return_counts=True)
+    count_at = dict(zip(unknown[first].tolist(), counts.tolist(), strict=True))
+
+    def cause(at: int) -> str:
+        again = f", here and in {counted(count_at[at] - 1, 'later row')}" * (count_at[at] > 1)
+        return f"{quoted(name)} is {quoted(written[at])}{again}. Write one of: {choices}."
+
+    problems.add_where(np.isin(np.arange(len(written)), unknown[first]), cause)
     return words
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 import secrets
+import signal
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,7 @@ def main():
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--peers", type=Path, default=Path(".venv/peers"), help="their own folder")
     given = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
     print(f"Seed {given.seed}", flush=True)
     with tempfile.TemporaryDirectory() as folder, PostgreSQL(durable=True) as postgres:

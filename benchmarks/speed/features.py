@@ -1,5 +1,6 @@
 """Each feature through each interface, at three sizes. One case in each study is 100 KB."""
 
+import sys
 from collections import defaultdict
 from functools import partial
 from statistics import median
@@ -61,8 +62,12 @@ class _Tour:
         reset_peak(self.site.pid)
         kept = []
         times = [timed(lambda: kept.append(work(*arguments, **options))) for _ in range(turns)]
-        self.results.append((name, median(times), peak_megabytes(self.site.pid)))
+        self.note(name, median(times), peak_megabytes(self.site.pid))
         return kept[-1]
+
+    def note(self, name, milliseconds, megabytes):
+        print(f"{len(self.rows):,} cases. {name}: {milliseconds:,.0f} ms", file=sys.stderr)
+        self.results.append((name, milliseconds, megabytes))
 
     def cases_and_desk(self):
         site, time, study = self.site, self.time, self.site.new_study()
@@ -117,7 +122,7 @@ class _Tour:
             ("`verify`", "verify", pack, "--key", key),
         ]:
             ran = measure([*JUDGEAUDIT, *words], env=elsewhere)
-            self.results.append((name, 1000 * ran.seconds, ran.megabytes))
+            self.note(name, 1000 * ran.seconds, ran.megabytes)
         files = {"pack": pack.read_bytes(), "key": key.read_bytes()}
         # The public page takes only small packs; importing one verifies it in the same way.
         page = self.time("Verify and import, page", self.site.post, "/packs/import/", files=files)

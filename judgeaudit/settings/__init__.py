@@ -53,7 +53,7 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # With SQLite's own defaults, writers that meet fail at once instead of taking turns.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }

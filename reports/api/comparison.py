@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from adjudication.access import MAX_ID
 from adjudication.api.base import HOW, Endpoint, record
-from adjudication.api.bodies import MAX_ID
 from adjudication.models import Run
 from reports.comparison.sides import compare_results, find_results
 from reports.stats.comparison import Comparison

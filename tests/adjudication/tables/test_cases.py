@@ -129,7 +129,7 @@ def test_a_faulty_pair_is_refused(text, message):
 
 
 def test_problems_are_listed_by_row_and_capped():
-    listed = problems("case,text,expected\n" + "".join(f"k{n},A,maybe\n" for n in range(50)))
+    listed = problems("case,text,expected\n" + "".join(f"k{n},A,maybe{n}\n" for n in range(50)))
     assert listed[0].startswith("cases.csv, row 2:")
     assert listed[20:] == ("cases.csv: and 30 more.",)
 
@@ -147,3 +147,13 @@ def test_authors_come_from_the_original_and_any_row_can_mark_a_case_confidential
     assert problems("case,text,confidential\na,Text,maybe\n") == (
         "cases.csv, row 2: 'confidential' is 'maybe'. Write one of: yes, no.",
     )
+
+
+def test_an_unknown_word_is_named_once_so_that_it_hides_no_other():
+    rows = "".join(f"c{n},Text {n},{'OK' if n < 30 else 'Nope'}\n" for n in range(31))
+    assert [
+        problem.partition(". Write")[0] for problem in problems("case,text,expected\n" + rows)
+    ] == [
+        "cases.csv, row 2: 'expected' is 'OK', here and in 29 later rows",
+        "cases.csv, row 32: 'expected' is 'Nope'",
+    ]

@@ -81,6 +81,16 @@ def test_filters_narrow_a_list(owner):
     assert api.rows("cases/", since="2999-01-01T00:00:00Z") == []
 
 
+def test_a_judges_label_follows_how_it_is_reached(owner):
+    api, called = Api(owner), {"url": "http://127.0.0.1:9/v1", "model": "m"}
+    sheet = api.post("judges/", name="By sheet", config={"kind": "sheet"})
+    model = api.post("judges/", name="By API", config=called)
+    assert (sheet["provenance"], model["provenance"]) == ("vendor_reported", "observed")
+    for judge, config in [(sheet, called), (model, {"kind": "sheet"})]:
+        refusal = api.patch(f"judges/{judge['id']}/", 422, config=config)
+        assert "cannot change" in refusal["problems"][0]
+
+
 def test_a_patch_changes_only_what_it_names(owner):
     api, study = Api(owner), invoice_study(owner, 1, margin=0.2)
     changed = api.patch(f"studies/{study.pk}/", name="Bills", settings={"seed": 7.0})

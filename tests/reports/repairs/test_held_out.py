@@ -68,6 +68,8 @@ def test_each_way_of_tuning_on_a_case_leaves_it_out(owner, judge_server):
     reviewer = colleague(owner, "Rae")
     add(reviewer, study, held(1, first=70), Origin.FORM)
     reveal_held_out(actor=reviewer, study=study)
+    study.name = "Renamed"
+    save_study(actor=owner, study=study)
     example = {"text": study.cases.get(key="c1001").text, "verdict": "fail"}
     assert spent(repaired(owner, run, examples=[example])) == {
         "c0": "development",
