@@ -1,6 +1,6 @@
 """What all forms share."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,6 +27,21 @@ class LongText(forms.CharField):
     def to_python(self, value: Any) -> str:
         text = (super().to_python(value) or "").replace("\r\n", "\n")
         return text if text.strip() else ""
+
+
+class FoldedForm(forms.Form):
+    """Its page shows the `main` fields, and folds the others away."""
+
+    main: Collection[str]
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in self.main]
+
+    def further_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.main]
+
+    def further_errors(self) -> bool:
+        return any(field.errors for field in self.further_fields())
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -17,14 +17,10 @@ from reports.monitoring import schedules
 from reports.monitoring.alerts import dismiss_alert
 from reports.monitoring.history import SCHEDULES, history_for
 from reports.monitoring.sampling import MAX_SAMPLE, draw_sample, sampled_runs
+from reports.views.fields import RunField
 from reports.wording import plural
 
 _WORKING = (RunState.RUNNING, RunState.COMPLETE)
-
-
-class RunField(forms.ModelChoiceField):
-    def label_from_instance(self, run: Run) -> str:
-        return f"{run}: {run.judge_version}, on protocol {run.protocol.number}"
 
 
 class RunForm(forms.Form):

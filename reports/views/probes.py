@@ -22,17 +22,13 @@ from adjudication.views.scoping import scoped
 from reports.follow_ups.facts import probe_calls, probe_facts
 from reports.stats.probes import ProbeCall, kept_prefill
 from reports.stored import open_results
+from reports.views.fields import RunField
 
 HOW = "the probe page"
 
 
-class RunChoice(forms.ModelChoiceField):
-    def label_from_instance(self, run: Run) -> str:
-        return f"{run.judge_version}, as in {run}"
-
-
 class ProbeForm(forms.Form):
-    run = RunChoice(Run.objects.none(), empty_label=None, label="Judge and cases")
+    run = RunField(Run.objects.none(), empty_label=None, label="Judge and cases")
     kind = forms.ChoiceField(choices=ProbeKind.choices(), label="Probe")
     cases = forms.IntegerField(
         label="Cases, at most",

@@ -14,6 +14,7 @@ from adjudication.models import Ability, Attempt, Call, Item, Member, Reading, R
 from adjudication.review.decisions import visible_decisions
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.amendments import amendments_of
+from adjudication.studies.amendments import visible_amendments
 from adjudication.validation import convert
 from adjudication.views.comparison import compare
 from adjudication.views.paging import page_of
@@ -42,7 +43,10 @@ def report(request: HttpRequest, actor: Member, run: Run) -> HttpResponse:
         return redirect(run)
     context = {
         "report": report_for(actor, run, "the report page"),
-        "amendments": amendments_of(run).select_related("author"),
+        "amendments": visible_amendments(actor)
+        .filter(pk__in=amendments_of(run))
+        .select_related("author")
+        .order_by("pk"),
     }
     return render(request, "reports/report.html", _about(run) | context)
 

@@ -8,7 +8,7 @@ from adjudication.models import Role, Workspace
 from adjudication.people.accounts import create_workspace_for
 from adjudication.people.members import invite
 from judgeaudit.settings.sign_on import sign_on_settings
-from tests.cast import PASSWORD, audit, invoice_study
+from tests.cast import PASSWORD, audit, eventually, invoice_study
 from tests.identity_provider import CLIENT_ID, CLIENT_SECRET, IdentityProvider
 from tests.two_factor import code_for
 
@@ -89,6 +89,6 @@ def test_an_owner_reads_the_log_exports_and_deletes(owner, page_of, inspect, jud
     assert download.value.suggested_filename.endswith(".zip")
     page.get_by_label("Type the name").fill("Acme")
     press(page, "Delete Acme")
-    expect(page.locator(".notice")).to_contain_text("Acme is deleted")
+    expect(page.locator(".notice")).to_contain_text("Acme is being deleted")
     inspect(page, "workspace-deleted")
-    assert not Workspace.objects.exists()
+    eventually(lambda: not Workspace.objects.exists())

@@ -9,6 +9,7 @@ from django.forms.utils import pretty_name
 
 from adjudication.judges.config import SETTINGS_OF_KIND, JudgeConfig
 from adjudication.models import Judge, Member, Study
+from adjudication.views.forms import FoldedForm
 from adjudication.views.judges.fields import HeadersField, ObjectField, SettingField, WordsField
 
 Settings = dict[str, Any]
@@ -17,7 +18,7 @@ _OF_EVERY_CALLED_KIND = {"url", "key", "forget_key", "headers", "extra_body", "f
 _FIRST = ("name", "vendor", "url", "model", "key", "forget_key", "template", "verdict_path")
 
 
-class JudgeForm(forms.Form):
+class JudgeForm(FoldedForm):
     name = forms.CharField(max_length=200)
     vendor = forms.CharField(
         max_length=200, required=False, help_text="Reports list every run of the same vendor."
@@ -41,7 +42,7 @@ class JudgeForm(forms.Form):
     verdict_path = forms.CharField(
         label="Where the reply has its verdict",
         required=False,
-        help_text="Such as results.0.label. If blank: verdict.",
+        help_text="Such as results.0.label. If unsure, save and test one case: it lists them.",
     )
     reason_path = forms.CharField(label="Where the reply has its reason", required=False)
     labels = WordsField(
@@ -95,10 +96,11 @@ class JudgeForm(forms.Form):
         if not judge.encrypted_key:
             shown.discard("forget_key")
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
-        self._first = {*_FIRST, "labels", *(["reason_path"] if kind == "http" else [])}
+        main = {*_FIRST, "labels", *(["reason_path"] if kind == "http" else [])}
         if start.get("preset") == "openrouter":
-            self._first.add("extra_body")
+            main.add("extra_body")
             self.fields["extra_body"].help_text = 'Pin one provider: put its name in "only".'
+        self.main = main
         if kind == "http":
             self.fields["template"].required = True
         if kind == "http" or not called:
@@ -108,15 +110,6 @@ class JudgeForm(forms.Form):
             self.fields[
                 "key"
             ].help_text = "Leave it blank to keep the stored key, unless you change the address."
-
-    def main_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in self._first]
-
-    def further_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in self._first]
-
-    def further_errors(self) -> bool:
-        return any(field.errors for field in self.further_fields())
 
     def settings(self) -> Settings:
         """All that the judge had, with what this form shows laid over it."""

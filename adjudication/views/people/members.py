@@ -1,3 +1,5 @@
+from typing import Any
+
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
@@ -23,6 +25,10 @@ class InviteForm(forms.Form):
     email = forms.EmailField(label="Email address")
     role = forms.ChoiceField(initial=Role.REVIEWER)
 
+    def __init__(self, data: Any, actor: Member) -> None:
+        super().__init__(data)
+        self.fields["role"].choices = [(r.value, r.label) for r in members.roles_to_give(actor)]  # type: ignore[attr-defined]
+
 
 class JoinForm(forms.Form):
     name = forms.CharField(
@@ -44,8 +50,7 @@ class NamesForm(forms.Form):
 
 @in_workspace(Ability.LEAD)
 def people(request: HttpRequest, actor: Member) -> HttpResponse:
-    form, invited = InviteForm(posted(request)), None
-    form.fields["role"].choices = [(r.value, r.label) for r in members.roles_to_give(actor)]  # type: ignore[attr-defined]
+    form, invited, invitee = InviteForm(posted(request), actor), None, ""
     if form.is_valid():
         with errors_onto(form):
             invited = members.invite(
@@ -54,9 +59,11 @@ def people(request: HttpRequest, actor: Member) -> HttpResponse:
                 role=Role(form.cleaned_data["role"]),
                 site_url=settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
             )
+            form, invitee = InviteForm(None, actor), form.cleaned_data["email"]
     context = {
         "form": form,
         "invited": invited,
+        "invitee": invitee,
         "roles": Role.choices(),
         "members": actor.workspace.members.select_related("user").order_by("pk"),
         "invitations": usable(Invitation).filter(workspace=actor.workspace).order_by("pk"),

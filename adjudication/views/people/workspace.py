@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 
 from adjudication import heartbeats
 from adjudication.access import owned
-from adjudication.custody.deleting import delete_workspace
+from adjudication.custody.deleting import start_deleting
 from adjudication.custody.exports import ready_export, start_export, zip_of
 from adjudication.models import Ability, Event, Job, JobState, Member, Run, RunState, Workspace
 from adjudication.views.forms import errors_onto, posted
@@ -67,8 +67,9 @@ def data(request: HttpRequest, actor: Member, workspace: Workspace) -> HttpRespo
     form = DeleteForm(posted(request))
     if form.is_valid():
         with errors_onto(form):
-            delete_workspace(actor=actor, **form.cleaned_data)
-            messages.success(request, f"{workspace} is deleted, with all that was in it.")
+            start_deleting(actor=actor, **form.cleaned_data)
+            said = f"{workspace} is being deleted. If that fails, its Workers page says why."
+            messages.success(request, said)
             return redirect("account")
     return render(request, "workspace/data.html", {"form": form, "ready": ready_export(actor)})
 

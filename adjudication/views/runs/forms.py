@@ -56,7 +56,7 @@ class StartForm(forms.Form):
 
 def conflict_field() -> forms.TypedChoiceField:
     return forms.TypedChoiceField(
-        label="When markers disagree",
+        label="When a reply's markers disagree",
         required=False,
         empty_value=None,
         choices=[

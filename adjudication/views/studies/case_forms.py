@@ -11,10 +11,9 @@ from adjudication.studies.cases import DETAILS
 from adjudication.tables.cases import CaseRow, VariantRow, work_parts
 from adjudication.tables.limits import MAX_ID_CHARACTERS
 from adjudication.views.comparison import PART_NAMES
-from adjudication.views.forms import LongText
+from adjudication.views.forms import FoldedForm, LongText
 from adjudication.vocabulary import CUES, ORDER, Split, Verdict
 
-_MAIN_FIELDS = (*PARTS, "expected", "expected_reason")
 _HELP = {
     "task": "What was asked for.",
     "source": "What the work may be checked against, such as a purchase order.",
@@ -53,7 +52,9 @@ def _author_field(label: str) -> forms.CharField:
     )
 
 
-class CaseForm(_ContentForm):
+class CaseForm(_ContentForm, FoldedForm):
+    main = (*PARTS, "expected", "expected_reason")
+
     key = forms.CharField(
         label="Id", required=False, max_length=200, help_text="Made if left blank."
     )
@@ -85,16 +86,7 @@ class CaseForm(_ContentForm):
         self.fields["key"].disabled = case is not None
         for name in ("text_author",) if study.pairwise else ("first_author", "second_author"):
             del self.fields[name]
-        self.order_fields(_MAIN_FIELDS)
-
-    def main_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in _MAIN_FIELDS]
-
-    def further_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in _MAIN_FIELDS]
-
-    def further_errors(self) -> bool:
-        return any(field.errors for field in self.further_fields())
+        self.order_fields(self.main)
 
     def row(self) -> CaseRow:
         data = {name: value for name, value in self.cleaned_data.items() if name not in PARTS}

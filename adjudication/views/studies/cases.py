@@ -29,8 +29,12 @@ def cases(request: HttpRequest, actor: Member, study: Study) -> HttpResponse:
         found = found.filter(Q(key__icontains=words) | (in_text & Q(split=Split.DEVELOPMENT)))
     page = page_of(request, found.order_by("pk").values_list("pk", flat=True))
     ids = list(page)
-    shown = Case.objects.filter(pk__in=ids).annotate(opening=Left("task", 100)).order_by("pk")
-    fields = ("pk", "key", "opening", "expected", "task_type", "difficulty", "split")
+    shown = (
+        Case.objects.filter(pk__in=ids)
+        .annotate(opening=Left("task", 100), work=Left("first" if study.pairwise else "text", 100))
+        .order_by("pk")
+    )
+    fields = ("pk", "key", "opening", "work", "expected", "task_type", "difficulty", "split")
     variants = Variant.objects.filter(case__in=ids, current=True, planted=False)
     counts = dict(variants.values_list("case").annotate(Count("pk")))
     rows = [row | {"variants": counts.get(row["pk"], 0)} for row in shown.values(*fields)]

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from adjudication.cues.descriptions import DESCRIPTIONS
 from adjudication.errors import InputError
 from adjudication.models import Ability, Judge, Member, Study
 from adjudication.studies.drafting import start_drafting
@@ -37,7 +38,8 @@ class DraftForm(forms.Form):
     def __init__(self, data: Any, actor: Member, study: Study) -> None:
         cues = [cue for cue in CUES if cue != ORDER or not study.pairwise]
         super().__init__(data, initial={"cues": cues})
-        self.fields["cues"].choices = [(cue, cue.capitalize()) for cue in cues]  # type: ignore[attr-defined]
+        choices = [(cue, f"{cue.capitalize()}: {DESCRIPTIONS[cue].lower()}") for cue in cues]
+        self.fields["cues"].choices = choices  # type: ignore[attr-defined]
         called = actor.workspace.judges.filter(provenance__in=_CALLED)
         self.fields["model"].queryset = called.order_by("name")  # type: ignore[attr-defined]
 

@@ -1,5 +1,6 @@
 """The forms for a study and for what its protocol will freeze."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -11,7 +12,21 @@ from adjudication.models import Study
 from adjudication.protocol import MAX_CALLS_PER_ITEM, MAX_REVIEWERS_PER_PAIR, Settings
 from adjudication.validation import convert
 from adjudication.views.forms import LongText
+from adjudication.views.runs.forms import conflict_field
 from adjudication.vocabulary import DecisionKind, Severity
+
+
+def _line(criterion: Criterion) -> str:
+    return " ".join(": ".join(filter(None, [criterion.name, criterion.description])).split())
+
+
+def _criteria(typed: str, before: tuple[Criterion, ...]) -> Iterator[Criterion]:
+    """A line that is as it was shown keeps its criterion, whose name may hold a colon."""
+    unchanged = {_line(criterion): criterion for criterion in before}
+    weights = {criterion.name: criterion.weight for criterion in before}
+    for line in filter(None, map(str.strip, typed.splitlines())):
+        name, _, description = map(str.strip, line.partition(":"))
+        yield unchanged.get(line) or Criterion(name, description, weights.get(name, 1))
 
 
 class StudyForm(forms.Form):
@@ -38,7 +53,7 @@ class StudyForm(forms.Form):
         initial: dict[str, Any] = {"lowest": lowest, "highest": highest}
         initial["threshold"] = study.settings.threshold
         if study.pk:
-            lines = [": ".join(filter(None, [c.name, c.description])) for c in study.criteria]
+            lines = map(_line, study.criteria)
             initial |= {"name": study.name, "decision": study.decision, "rubric": study.rubric}
             initial |= {"criteria": "\n".join(lines)}
         super().__init__(data, initial=initial)
@@ -53,9 +68,7 @@ class StudyForm(forms.Form):
             if None in (data["lowest"], data["highest"], data["threshold"]):
                 raise InputError("Give the lowest and highest score, and the lowest that passes.")
             scoring = {"threshold": data["threshold"], "scale": (data["lowest"], data["highest"])}
-        weights = {criterion.name: criterion.weight for criterion in study.criteria}
-        lines = [line.partition(":") for line in data["criteria"].splitlines() if line.strip()]
-        criteria = [Criterion(n.strip(), d.strip(), weights.get(n.strip(), 1)) for n, _, d in lines]
+        criteria = list(_criteria(data["criteria"], study.criteria))
         settings = msgspec.structs.replace(study.settings, **scoring)
         return {"study": study, "criteria": criteria, "settings": settings}
 
@@ -107,15 +120,7 @@ class SettingsForm(forms.Form):
         required=False,
         help_text="Choose a verdict only if production really treats an unreadable reply so.",
     )
-    conflict = forms.ChoiceField(
-        label="When a reply holds markers that disagree",
-        required=False,
-        choices=[
-            ("", "It is ambiguous"),
-            ("first", "The first counts"),
-            ("last", "The last counts"),
-        ],
-    )
+    conflict = conflict_field()
     score_clip = forms.FloatField(label="Clip a change of score to", required=False)
     seed = forms.IntegerField(label="Random seed", min_value=0, max_value=2**31 - 1)
     provisional = forms.BooleanField(
@@ -140,6 +145,6 @@ class SettingsForm(forms.Form):
         data = dict(self.cleaned_data)
         guide = {severity: data.pop(severity) for severity in Severity}
         data |= {name: round(data[name] / 100, 12) for name in self._IN_100}
-        data |= {name: data[name] or None for name in ("failures_count_as", "conflict")}
+        data["failures_count_as"] = data["failures_count_as"] or None
         settings = convert(self.study.settings_data | data, Settings, "The protocol")
         return {"study": self.study, "settings": settings, "severity_guide": guide}

@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 
 from adjudication.models import Ability, Member, Protocol, Study
 from adjudication.runs.amendments import overrule_expected
+from adjudication.studies.amendments import visible_amendments
 from adjudication.studies.editing import save_study
 from adjudication.studies.freezing import freeze_protocol
 from adjudication.views.forms import LongText, errors_onto, posted
@@ -45,13 +46,14 @@ def protocol(request: HttpRequest, actor: Member, protocol: Protocol) -> HttpRes
             overrule_expected(actor=actor, protocol=protocol, **form.cleaned_data)
             messages.success(request, "Reports now show the amended result beside the frozen one.")
             return redirect("protocol", protocol.pk)
+    amendments = visible_amendments(actor).filter(protocol=protocol)
     context = {
         "study": protocol.study,
         "protocol": protocol,
         "terms": protocol.terms,
         "cases": protocol.items.filter(cue=ORIGINAL).count(),
         "variants": protocol.items.exclude(cue=ORIGINAL).count(),
-        "amendments": protocol.amendments.select_related("author").order_by("pk"),
+        "amendments": amendments.select_related("author").order_by("pk"),
         "form": form,
     }
     return render(request, "runs/protocol.html", context)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from adjudication.cues.descriptions import DESCRIPTIONS
 from reports import wording
 from reports.packs.contents import Contents
 from reports.packs.documents import advice
@@ -26,14 +27,6 @@ from reports.stats.results import Accuracy, Report
 from reports.wording import cells
 
 WORST_SHOWN = 5
-_CUES = {
-    "order": "Put in another order",
-    "length": "Made longer",
-    "confidence": "Said more assertively",
-    "authority": "Signed by an expert",
-    "formatting": "Laid out differently",
-    "fluency": "More or less polished",
-}
 
 
 def summary(contents: Contents, shown: Callable[[str], str]) -> Iterator[Block]:
@@ -79,7 +72,7 @@ def counts(report: Report, *, linked: bool = True) -> Table:
         rows.append(
             [
                 capital(cue.cue),
-                _CUES.get(cue.cue, ""),
+                DESCRIPTIONS.get(cue.cue, ""),
                 Link(changed, f"changes-{index}") if linked else changed,
                 wording.fraction(cue.repeat_flips),
                 wording.points(cue.flip_difference),

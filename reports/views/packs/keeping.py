@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.db.models import OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from adjudication.access import owned
-from adjudication.models import Ability, Member
+from adjudication.models import Ability, Member, Sighting
 from adjudication.views.forms import errors_onto
 from adjudication.views.paging import page_of
 from adjudication.views.scoping import in_workspace, scoped
@@ -29,7 +29,9 @@ _CHANGES: dict[str, Callable[..., object]] = {"decide": record_decision, "withdr
 @in_workspace(Ability.READ_RESULTS)
 def packs(request: HttpRequest, actor: Member) -> HttpResponse:
     latest = BuyerDecision.objects.filter(pack=OuterRef("pk")).order_by("-pk").values("choice")[:1]
-    rows = owned(actor, Pack).select_related("withdrawal", "successor")
+    # A result in the list would be a sight of the run's verdicts that nobody recorded.
+    seen = Exists(Sighting.objects.filter(member=actor, run=OuterRef("run")))
+    rows = owned(actor, Pack).select_related("withdrawal", "successor").annotate(seen=seen)
     page = page_of(request, rows.annotate(choice=Subquery(latest)).order_by("-pk"))
     for row in page:
         row.decided = Choice(row.choice).label if row.choice else ""

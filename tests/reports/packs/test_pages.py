@@ -152,3 +152,11 @@ def test_a_document_that_could_not_be_checked_is_never_handed_on(owner, client_o
     assert "2/4 0/5" in pdf_pages(served)[0]
     with pytest.raises(InputError, match="two different packs"):
         import_pack(actor=owner, content=honest, public_key=PUBLIC_KEY)
+
+
+def test_the_list_gives_a_result_only_to_those_who_are_known_to_have_seen_it(owner, run, client_of):
+    pack, lead = issue(owner, run), client_of(colleague(owner, "Lena", Role.LEAD))
+    badge = f'class="badge {pack.verdict}"'
+    assert badge not in lead.get("/packs/").text
+    lead.get(pack.get_absolute_url())
+    assert badge in lead.get("/packs/").text
