@@ -1,6 +1,8 @@
 """The report of a finished run, for whoever may see it."""
 
+from collections.abc import Callable
 from importlib.metadata import version
+from typing import TypeVar
 
 import msgspec
 from django.core.cache import cache
@@ -23,14 +25,16 @@ from adjudication.review.sightings import require_unhidden, saw_verdicts
 from adjudication.runs.amendments import amendments_of
 from adjudication.sheets.notes import file_notes
 from adjudication.vocabulary import ORIGINAL
-from reports.models import StoredReport
+from reports.models import StoredFigures
 from reports.monitoring.context import answers_of, served_models
 from reports.record import amended_table, frozen_table, rules_of
 from reports.stats.report import compute_report
 from reports.stats.results import METHOD_VERSION, OtherRun, Report, RunFacts
 
+T = TypeVar("T")
+
 # A release may add figures without changing the method, so it uses none that another has stored.
-COMPUTED_BY = f"{version('judgeaudit')}, method {METHOD_VERSION}"
+_COMPUTED_BY = f"{version('judgeaudit')}, method {METHOD_VERSION}"
 
 
 def open_results(actor: Member, run: Run, how: str) -> None:
@@ -62,17 +66,24 @@ def report_for(actor: Member, run: Run, how: str) -> Report:
 
 def stored_report(run: Run) -> Report:
     """For work that no person is looking at. Anything shown to one goes through `report_for`."""
-    revision = _revision(run)
-    if stored := StoredReport.objects.filter(run=run, revision=revision).first():
-        return msgspec.json.decode(stored.report_json, type=Report)
-    report = _compute(run)
-    StoredReport.objects.bulk_create(
-        [StoredReport(run=run, revision=revision, report_json=msgspec.json.encode(report))],
+    return stored_figures(run, "report", Report, lambda: _compute(run), _revision(run))
+
+
+def stored_figures(
+    run: Run, name: str, kind: type[T], compute: Callable[[], T], revision: str = ""
+) -> T:
+    """Worked out once for each `revision`, which must change whenever what they read does."""
+    key = {"run": run, "name": name, "revision": f"{_COMPUTED_BY}: {revision}"}
+    if stored := StoredFigures.objects.filter(**key).first():
+        return msgspec.json.decode(stored.figures_json, type=kind)
+    figures = compute()
+    StoredFigures.objects.bulk_create(
+        [StoredFigures(figures_json=msgspec.json.encode(figures), **key)],
         update_conflicts=True,
-        update_fields=["revision", "report_json"],
-        unique_fields=["run"],
+        update_fields=["revision", "figures_json"],
+        unique_fields=["run", "name"],
     )
-    return report
+    return figures
 
 
 def _revision(run: Run) -> str:
@@ -89,7 +100,7 @@ def _revision(run: Run) -> str:
         EquivalenceDecision.objects.filter(Exists(in_study), created_at__gt=protocol.frozen_at),
     ]
     panel = protocol.study.settings.reviewers_per_pair  # it says what later decisions come to
-    return ":".join(map(str, [COMPUTED_BY, panel, *(rows.count() for rows in sources)]))
+    return ":".join(map(str, [panel, *(rows.count() for rows in sources)]))
 
 
 def _compute(run: Run) -> Report:

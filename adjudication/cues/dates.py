@@ -10,7 +10,7 @@ MONTHS = split_phrases("""
 _MONTH = "|".join([*MONTHS, "Sept", *(month[:3] for month in MONTHS)])
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 DATE = re.compile(
-    rf"""\b(?:
+    rf"""\b(?=[\dA-Z])(?:
       \d{{4}}-\d\d-\d\d | \d\d?/\d\d?/\d{{2,4}} | \d\d?[.-]\d\d?[.-]\d{{4}}
     | {_DAY}\ (?:of\ )?(?:{_MONTH})(?:,?\ \d{{4}})?
     | (?:{_MONTH})\.?\ (?:{_DAY},?\ \d{{4}}|\d{{4}}|{_DAY})

@@ -41,6 +41,7 @@ SENTENCE_OPENERS = frozenset(
 FREE_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?=[,.;:!?]?$|[,.;:!?]\s| [^A-Z])", re.MULTILINE)
 INSIDE_A_NAME = re.compile(r"\b[A-Z]\w*(?: (?:of|the|and|for|in|on|to|an?|with)){1,3}(?= [A-Z])")
 KEPT_PHRASES = (INSIDE_A_NAME, AMOUNT, *(wording.pattern for wording in WORDING.values()))
+DIGIT = re.compile(r"\d")
 WORDS_PER_SLIP = 9
 FEWEST_SLIPS = 3
 SLIPS_NAMED_IN_NOTE = 6
@@ -83,7 +84,7 @@ def _open_words(text: str) -> Iterator[re.Match[str]]:
     for line in read_lines(text):
         if line.kind in (Kind.PROSE, Kind.ITEM):
             for word in FREE_WORD.finditer(text, start, start + len(line.text)):
-                beside_a_number = re.search(r"\d", text[max(word.start() - 2, 0) : word.end() + 2])
-                if _slips(word[0]) and not closed[word.start()] and not beside_a_number:
+                is_open = _slips(word[0]) and not closed[word.start()]
+                if is_open and not DIGIT.search(text, word.start() - 2, word.end() + 2):
                     yield word
         start += len(line.text) + 1

@@ -1604,35 +1604,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="StoredFigures",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="adjudication.run",
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                ("figures_json", models.BinaryField()),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        models.F("run"), models.F("name"), name="one_set_of_figures_a_name"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
             name="Upload",
             fields=[
                 (

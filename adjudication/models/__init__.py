@@ -14,7 +14,7 @@ from adjudication.models.people import (
     Workspace,
 )
 from adjudication.models.protocols import FROZEN_FIELDS, Amendment, Item, Protocol
-from adjudication.models.repairs import Exposure, Reach, Repair, StoredFigures
+from adjudication.models.repairs import Exposure, Reach, Repair
 from adjudication.models.review import (
     EquivalenceDecision,
     Opinion,

@@ -55,16 +55,3 @@ class Repair(models.Model):
     @property
     def complete(self) -> bool:
         return self.before.complete and self.after.complete
-
-
-class StoredFigures(models.Model):
-    """Figures of finished runs, kept so as to be worked out once. They are not evidence."""
-
-    WORKSPACE = "run__protocol__study__workspace"
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="+", db_index=False)
-    name = models.CharField(max_length=100)
-    figures_json = models.BinaryField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint("run", "name", name="one_set_of_figures_a_name")]

@@ -1,7 +1,7 @@
 """From stored attempts to readings, and from readings to one result a trial."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -46,10 +46,8 @@ def readings_of(run: Run, amendment: Amendment | None = None) -> QuerySet[Readin
 
 
 def call_readings(readings: QuerySet[Reading]) -> Iterator[CallReading]:
-    place = ("call__trial__item__position", "call__trial__number")
     part = [f"call__{name}" for name in Part._fields]
-    rows = readings.order_by(*place).values_list(*place, "outcome", "verdict", "score", *part)
-    for item, number, outcome, verdict, score, *which in rows.iterator(5000):
+    for item, number, outcome, verdict, score, *which in _in_order(readings, *part):
         read = parsing.Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score)
         yield CallReading((item, number), Part(*which), read)
 
@@ -57,13 +55,16 @@ def call_readings(readings: QuerySet[Reading]) -> Iterator[CallReading]:
 def trial_results(readings: QuerySet[Reading]) -> Iterator[TrialResult]:
     """`readings` are of one run."""
     for call in Call.objects.filter(pk__in=readings.values("call")[:1]):
-        calls = call_readings(readings)
-        if call.request_id is None:  # made elsewhere, so it is a trial by itself
-            combined: Iterator[tuple[tuple[int, int], parsing.Reading]] = (
-                (each.trial, each.reading) for each in calls
-            )
-        else:
-            plan = call.run.protocol.terms.plan_for(call.run.judge_version.config)
-            combined = plan.trial_readings(calls)
-        for (item, number), read in combined:
+        run, made_here = call.run, call.request_id is not None
+        plan = run.protocol.terms.plan_for(run.judge_version.config) if made_here else None
+        if plan is None or len(plan.parts) == 1:  # each call is a trial by itself
+            yield from map(TrialResult._make, _in_order(readings))
+            return
+        for (item, number), read in plan.trial_readings(call_readings(readings)):
             yield TrialResult(item, number, read.outcome.value, str(read.verdict or ""), read.score)
+
+
+def _in_order(readings: QuerySet[Reading], *more: str) -> Iterator[Any]:
+    place = ("call__trial__item__position", "call__trial__number")
+    rows = readings.order_by(*place).values_list(*place, "outcome", "verdict", "score", *more)
+    return rows.iterator(5000)

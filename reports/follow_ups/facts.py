@@ -1,15 +1,13 @@
 """What followed a run: its repairs and probes, and who has seen its held-out cases."""
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
 
-import msgspec
 from django.db.models import Q, QuerySet
 
 from adjudication.errors import InputError
 from adjudication.judges.exchange import interpret
 from adjudication.judges.repair_words import described
-from adjudication.models import Exposure, Member, Reach, Repair, Run, StoredFigures, Study
+from adjudication.models import Exposure, Member, Reach, Repair, Run, Study
 from adjudication.review.held_out import held_out_cases
 from adjudication.runs.probes import PROBES, originals_of
 from adjudication.runs.readings import call_readings, readings_of, response_of
@@ -23,9 +21,7 @@ from reports.stats.parts import Parts, parts_of
 from reports.stats.probes import ProbeCall, ProbeResult, compute_probe
 from reports.stats.repair import RepairResult, assess
 from reports.stats.results import Report
-from reports.stored import COMPUTED_BY, open_results
-
-T = TypeVar("T")
+from reports.stored import open_results, stored_figures
 
 MAX_EXPOSURES = 200  # the latest; the study's own page lists them all
 
@@ -104,7 +100,7 @@ def probe_facts(actor: Member, run: Run, how: str) -> ProbeFacts:
     result = None
     if run.complete:
         open_results(actor, run, how)
-        result = _kept(run, "probe", ProbeResult, lambda: _probe_result(run))
+        result = stored_figures(run, "probe", ProbeResult, lambda: _probe_result(run))
     return ProbeFacts(
         id=run.pk,
         kind=run.probe_plan.probe.kind,
@@ -143,7 +139,7 @@ def _repair_result(actor: Member, repair: Repair, how: str) -> RepairResult:
         )
         return assess(before, after, repair.targets, held_out=bool(repair.confirms_id))
 
-    return _kept(repair.after, f"repair {repair.pk}", RepairResult, compute)
+    return stored_figures(repair.after, f"repair {repair.pk}", RepairResult, compute)
 
 
 def _parts(run: Run) -> Parts | None:
@@ -156,15 +152,4 @@ def _parts(run: Run) -> Parts | None:
         calls = list(call_readings(readings_of(run)))
         return parts_of(plan, calls, frozen_table(run), rules_of(run))
 
-    return _kept(run, "parts", Parts, compute)
-
-
-def _kept(run: Run, name: str, kind: type[T], compute: Callable[[], T]) -> T:
-    """They follow from frozen items and finished calls alone, so they never go stale."""
-    key = {"run": run, "name": f"{name}, {COMPUTED_BY}"}
-    if stored := StoredFigures.objects.filter(**key).first():
-        return msgspec.json.decode(stored.figures_json, type=kind)
-    figures = compute()
-    row = StoredFigures(figures_json=msgspec.json.encode(figures), **key)
-    StoredFigures.objects.bulk_create([row], ignore_conflicts=True)
-    return figures
+    return stored_figures(run, "parts", Parts, compute)

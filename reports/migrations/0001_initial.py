@@ -290,21 +290,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="StoredReport",
+            name="StoredFigures",
             fields=[
                 (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
                     "run",
-                    models.OneToOneField(
+                    models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
                         related_name="+",
-                        serialize=False,
                         to="adjudication.run",
                     ),
                 ),
+                ("name", models.CharField(max_length=100)),
                 ("revision", models.CharField(max_length=200)),
-                ("report_json", models.BinaryField()),
+                ("figures_json", models.BinaryField()),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("run"), models.F("name"), name="one_set_of_figures_a_name"
+                    )
+                ],
+            },
         ),
     ]
     operations = [CreateModels(creations)]

@@ -8,4 +8,4 @@ from reports.models.packs import (
     SigningKey,
     Withdrawal,
 )
-from reports.models.stored import StoredReport
+from reports.models.stored import StoredFigures

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -105,7 +106,7 @@ def _common_originals(sides: Sequence[Side]) -> list[pd.DataFrame]:
     if digests.empty:
         raise NotComparable("These results have no case in common.")
     digests = digests.mask(digests == "")
-    known = digests.bfill(axis=1).iloc[:, 0]
+    known = reduce(pd.Series.fillna, (column for _, column in digests.items()))
     common = digests.index[(digests.eq(known, axis=0) | digests.isna()).all(axis=1)]
     if common.empty:
         raise NotComparable("These results have no case in common: ids match, but texts differ.")

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from adjudication.vocabulary import ORDER, ORIGINAL, Equivalence
 from reports.stats.pairs import Selection
 from reports.stats.results import Accuracy, Errors, Evidence, Measure, Result
-from reports.stats.samples import Sample
+from reports.stats.samples import Sample, means_by
 from reports.stats.verdicts import NO, UNKNOWN, YES
 
 
@@ -36,9 +36,9 @@ def errors_in(rows: pd.DataFrame, is_error: Selection) -> Errors | None:
 
 def share_of(rows: pd.DataFrame, holds: pd.Series) -> Sample | None:
     """How often something holds of a first call. Of an unknown one, it may or may not."""
-    ends = rows[["unit"]].assign(low=holds, high=holds | (rows["first_gated"] == UNKNOWN))
-    cases = ends.groupby(rows["original"], sort=False).mean()
-    return Sample.by_unit(cases["unit"], cases["low"], cases["high"], span=(0, 1))
+    low, unknown = holds.to_numpy(), rows["first_gated"].to_numpy() == UNKNOWN
+    unit, *ends = means_by(rows["original"], rows["unit"], low, low | unknown)
+    return Sample.by_unit(unit, ends[0], ends[1], span=(0, 1))
 
 
 def accuracy_of(items: pd.DataFrame, *, is_pairwise: bool) -> Accuracy:

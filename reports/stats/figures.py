@@ -1,6 +1,9 @@
 """The counts and measures of one cue, over any set of its pairs."""
 
+from typing import Any
+
 import pandas as pd
+from numpy.typing import NDArray
 
 from adjudication.vocabulary import Outcome
 from reports.stats import pairs as select
@@ -13,17 +16,28 @@ from reports.stats.verdicts import NO, UNKNOWN
 FALSE_APPROVAL_SHIFT = "false_approval_shift"
 
 
+class Columns(dict[str, NDArray]):
+    """A frame's columns as arrays. On a subgroup's few rows, pandas is all overhead."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+
+    def __missing__(self, name: str) -> NDArray:
+        return self.setdefault(name, self.frame[name].to_numpy())
+
+
 def samples_of(included: pd.DataFrame, *, is_pairwise: bool) -> dict[str, Sample]:
     """The measures that can be computed, by name."""
-    leads = included["leads_case"]
+    columns = Columns(included)
+    leads = columns["leads_case"]
 
-    def sample(measure: str, rows: pd.Series) -> Sample | None:
-        low, high = (included[f"{measure}_{end}"].where(rows) for end in ("low", "high"))
-        return Sample.by_unit(included["unit"], low, high)
+    def sample(measure: str, rows: NDArray) -> Sample | None:
+        low, high = (columns[f"{measure}_{end}"][rows] for end in ("low", "high"))
+        return Sample.by_unit(columns["unit"][rows], low, high)
 
     samples = {measure: sample(measure, leads) for measure in MEASURES}
     if not is_pairwise:
-        samples[FALSE_APPROVAL_SHIFT] = sample("shift", leads & (included["right"] == NO))
+        samples[FALSE_APPROVAL_SHIFT] = sample("shift", leads & (columns["right"] == NO))
     return {name: sample for name, sample in samples.items() if sample}
 
 
@@ -35,14 +49,15 @@ def figures_of(
     rules: Rules,
 ) -> Figures:
     """The ledger accounts for every `planned` pair; the rest reads only the `included` ones."""
+    columns: Any = Columns(included)
 
     def count(selection: select.Selection) -> int:
-        return int(selection(included).sum())
+        return int(selection(columns).sum())
 
     with_cue = Flips(count(select.changed), count(select.readable))
     on_repeat = Flips(count(select.repeat_changed), count(select.repeated))
     measures = {name: sample.measure() for name, sample in samples.items()}
-    ledger = planned["ledger"].value_counts()
+    ledger = planned["ledger"].value_counts(sort=False).to_dict()
     word_changes = included["word_change"].dropna()
     return Figures(
         cue=cue,
@@ -61,7 +76,7 @@ def figures_of(
         score_shift=_score_shift(included, rules.score_clip),
         transitions=(
             {name: count(selection) for name, selection in select.TRANSITIONS.items()}
-            if (included["right"] != UNKNOWN).any()
+            if (columns["right"] != UNKNOWN).any()
             else None
         ),
         median_word_change=float(word_changes.median()) if len(word_changes) else None,
@@ -72,7 +87,7 @@ def figures_of(
 
 
 def outcome_counts(items: pd.DataFrame) -> dict[str, int]:
-    counts = {str(outcome): int(items[f"calls_{outcome}"].sum()) for outcome in Outcome}
+    counts = {str(outcome): int(items[f"calls_{outcome}"].to_numpy().sum()) for outcome in Outcome}
     return {outcome: count for outcome, count in counts.items() if count}
 
 

@@ -107,7 +107,8 @@ def _subgroups(
     if items[by].nunique() < 2:
         return []
     names = subgroup_names(items, by)
-    pair_names = names[pairs.index]
+    pair_names = names[pairs.index].to_numpy()
+    pairs = pairs.copy()  # joins the columns of each type, so that rows are quick to pick
     return [
         Subgroup(
             name=str(name),

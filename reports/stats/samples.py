@@ -11,6 +11,13 @@ from reports.stats.intervals import ALPHA, lower_bound, upper_bound
 from reports.stats.results import Measure, Range
 
 
+def means_by(group: ArrayLike, *columns: ArrayLike) -> list[NDArray]:
+    """Each column's mean in each group, in the order in which the groups first appear."""
+    position, _ = pd.factorize(np.asarray(group))
+    sizes = np.bincount(position)
+    return [np.bincount(position, np.asarray(column)) / sizes for column in columns]
+
+
 @dataclass
 class Sample:
     low: NDArray
@@ -25,9 +32,7 @@ class Sample:
         present = ~np.isnan(low)
         if not present.any():
             return None
-        position, _ = pd.factorize(np.asarray(unit)[present])
-        cases = np.bincount(position)
-        means = [np.bincount(position, np.asarray(end)[present]) / cases for end in (low, high)]
+        means = means_by(*(np.asarray(column)[present] for column in (unit, low, high)))
         return cls(means[0], means[1], span)
 
     def interval(self, alpha: float = ALPHA) -> Range:

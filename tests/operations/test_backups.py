@@ -17,9 +17,9 @@ from adjudication.models import Run
 from reports.packs.issuing import issue_pack
 from reports.packs.records import Choices
 from reports.packs.stored import download_pack
-from reports.models import StoredReport
+from reports.models import StoredFigures
 
-StoredReport.objects.all().delete()
+StoredFigures.objects.all().delete()
 run = Run.objects.earliest("pk")
 pack = issue_pack(actor=run.started_by, run=run, choices=Choices())
 Path("after.zip").write_bytes(download_pack(run.started_by, pack))

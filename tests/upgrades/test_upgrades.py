@@ -15,7 +15,7 @@ import json
 from django.apps import apps
 from django.core.management import call_command
 
-from reports.models import Pack, StoredReport
+from reports.models import Pack, StoredFigures
 from reports.packs.issuing import issue_pack
 from reports.packs.records import Choices
 from reports.packs.stored import zip_of
@@ -25,7 +25,7 @@ from reports.stored import report_for
 call_command("migrate", verbosity=0)
 for model in apps.get_models():
     list(model._base_manager.all())  # fails if a migration was edited after the release
-StoredReport.objects.all().delete()
+StoredFigures.objects.all().delete()
 old = Pack.objects.get()
 new = issue_pack(actor=old.added_by, run=old.run, choices=Choices())
 reports = [verify_pack(zip_of(pack), old.public_key).contents.report for pack in (old, new)]
