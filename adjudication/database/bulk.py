@@ -19,7 +19,7 @@ Row = Sequence[Any]
 
 ROWS_A_COPY = 20_000
 ROWS_A_STATEMENT = 250
-_NEXT_IDS = """SELECT nextval(sequence) FROM CAST(pg_get_serial_sequence(%s, 'id') AS regclass)
+_NEXT_KEYS = """SELECT nextval(sequence) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass)
     AS sequence, generate_series(1, %s)"""
 
 
@@ -40,20 +40,19 @@ def insert(
 ) -> list[int]:
     """
     Each row has a value for each of `names`. Other fields take theirs from `shared`, or their
-    default. Foreign keys are named and given as ids. Returns the new rows' ids, in order.
+    default. Foreign keys are named and given as ids. Returns the new rows' keys, in order.
     """
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
     own = [fields.pop(name) for name in names]
     rest = [field for field in fields.values() if not field.db_returning]
     constants = [_stored(f, [shared.pop(f.attname, f.get_default())])[0] for f in rest]
     assert not shared, f"{model.__name__} has no {list(shared)}"
-    quote, copies = connection.ops.quote_name, connection.vendor == "postgresql"
-    table, columns = quote(model._meta.db_table), [quote(field.column) for field in own + rest]
+    columns, copies = [field.column for field in own + rest], connection.vendor == "postgresql"
 
     ids = []
     for batch in chunked(rows, ROWS_A_COPY if copies else ROWS_A_STATEMENT):
         values = [*map(_stored, own, zip(*batch, strict=True)), *map(repeat, constants)]
-        ids += (_copy if copies else _insert)(table, columns, list(zip(*values, strict=False)))
+        ids += (_copy if copies else _insert)(model, columns, list(zip(*values, strict=False)))
     refresh_statistics(model, added=len(ids))
     return ids
 
@@ -74,22 +73,31 @@ def insert_objects(objects: Sequence[Model], **shared: Any) -> None:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def _insert(table: str, columns: list[str], rows: list[Row]) -> list[int]:
+def _insert(model: type[Model], columns: list[str], rows: list[Row]) -> list[int]:
     places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
-    statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES {places} RETURNING id"
+    key = connection.ops.quote_name(str(model._meta.pk.column))
+    statement = f"INSERT INTO {_target(model, columns)} VALUES {places} RETURNING {key}"
     with connection.cursor() as cursor:
         cursor.execute(statement, list(chain.from_iterable(rows)))
-        return sorted(pk for (pk,) in cursor.fetchall())
+        return [pk for (pk,) in cursor.fetchall()]
 
 
-def _copy(table: str, columns: list[str], rows: list[Row]) -> list[int]:
+def _copy(model: type[Model], columns: list[str], rows: list[Row]) -> list[int]:
+    key = str(model._meta.pk.column)
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.execute(_NEXT_IDS, [table, len(rows)])
-        ids = sorted(pk for (pk,) in cursor.fetchall())
-        with cursor.copy(f"COPY {table} (id, {', '.join(columns)}) FROM STDIN") as copy:
-            for pk, row in zip(ids, rows, strict=True):
-                copy.write_row((pk, *row))
-    return ids
+        if key not in columns:  # COPY does not tell which keys it drew
+            cursor.execute(_NEXT_KEYS, [model._meta.db_table, key, len(rows)])
+            rows = [(pk, *row) for (pk,), row in zip(cursor.fetchall(), rows, strict=True)]
+            columns = [key, *columns]
+        with cursor.copy(f"COPY {_target(model, columns)} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    return list(map(itemgetter(columns.index(key)), rows))
+
+
+def _target(model: type[Model], columns: list[str]) -> str:
+    quote = connection.ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
 
 
 def _stored(field: Field, values: Sequence[Any]) -> Sequence[Any]:
