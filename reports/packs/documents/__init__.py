@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from adjudication.cues import diff, matching
+from adjudication.cues import descriptions, diff, matching
 from adjudication.tables import writer as spreadsheets
 from reports import wording
 from reports.charts import cues as chart
@@ -16,7 +16,6 @@ from reports.packs.contents import Contents
 from reports.packs.documents.page import write_page
 from reports.packs.documents.pdf import write_pdf
 from reports.packs.documents.workbook import write_workbook
-from reports.wording import cells
 
 PDF, PAGE, WORKBOOK = "report.pdf", "report.html", "workbook.xlsx"
 DOCUMENTS: dict[str, Callable[[Contents], bytes]] = {
@@ -29,9 +28,18 @@ DOCUMENTS: dict[str, Callable[[Contents], bytes]] = {
 @cache
 def writer() -> str:
     """Names the code that writes the documents. Under one name, they are always the same bytes."""
-    sources = sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
-    words = (wording, monitoring_wording, follow_up_wording, cells)
-    sources += [Path(str(used.__file__)) for used in (*words, chart, diff, matching, spreadsheets)]
+    folders = (Path(__file__).parent, Path(wording.__file__).parent)
+    sources = sorted(path for folder in folders for path in folder.iterdir() if path.is_file())
+    modules = (
+        monitoring_wording,
+        follow_up_wording,
+        descriptions,
+        chart,
+        diff,
+        matching,
+        spreadsheets,
+    )
+    sources += [Path(str(module.__file__)) for module in modules]
     code = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     libraries = ", ".join(f"{name} {version(name)}" for name in ("typst", "xlsxwriter"))
     return f"judgeaudit {version('judgeaudit')} ({code}), {libraries}"
