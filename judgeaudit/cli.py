@@ -51,7 +51,10 @@ def _run(arguments: Namespace) -> Exit:
 
 def _open_database() -> None:
     import_module("django").setup()
+    db = import_module("django.db")
+    # Left open, SQLite keeps what was written in a second file, which a copy would miss.
+    atexit.register(db.connections.close_all)
     try:
         import_module("judgeaudit.embedded").migrate()
-    except import_module("django.db").OperationalError as error:
+    except db.OperationalError as error:
         raise InputError(f"The database cannot be used: {error}") from error

@@ -1,4 +1,6 @@
+import functools
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import closing
@@ -12,6 +14,8 @@ from adjudication.people.accounts import create_user, create_workspace
 from judgeaudit import embedded
 from tests.cast import PASSWORD, eventually
 from tests.judge_server import JudgeServer
+
+DATABASE = "judgeaudit.sqlite3"
 
 
 def pytest_sessionfinish(session):
@@ -69,13 +73,18 @@ def worker(transactional_db, owner, _celery_worker):
 class Command:
     """The installed command in processes of its own, with a home of its own."""
 
-    def __init__(self, folder):
-        self.folder, self.started = folder, []
+    def __init__(self, folder, migrated=None):
+        self.folder, self.started, self._migrated = folder, [], migrated
         own = ("DJANGO_", "DATABASE_URL", "REDIS_URL")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(own)}
         self.env["JUDGEAUDIT_HOME"] = str(folder / "home")
 
     def start(self, *words, program=("-m", "judgeaudit")):
+        # Migrating takes longer than most runs. The other commands still start from nothing.
+        database = self.folder / "home" / DATABASE
+        if words[0] in ("run", "restore") and self._migrated and not database.exists():
+            database.parent.mkdir(mode=0o700, exist_ok=True)
+            shutil.copy(self._migrated(), database)
         process = subprocess.Popen(
             [sys.executable, *program, *map(str, words)],
             cwd=self.folder,
@@ -93,9 +102,20 @@ class Command:
         return subprocess.CompletedProcess(words, process.returncode, *output)
 
 
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    @functools.cache
+    def empty_database():
+        first = Command(tmp_path_factory.mktemp("migrated"))
+        assert "is empty" in first("backup", "nothing.zip").stderr
+        return first.folder / "home" / DATABASE
+
+    return empty_database
+
+
 @pytest.fixture
-def command(tmp_path):
-    command = Command(tmp_path)
+def command(tmp_path, _migrated):
+    command = Command(tmp_path, _migrated)
     yield command
     for process in command.started:
         if process.poll() is None:

@@ -22,3 +22,4 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 ALLOW_LOOPBACK_JUDGES = True
 EMBEDDED_WORKER = True  # with Redis too, so that tests can reach into it
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or each new test client would list every static file

@@ -13,6 +13,7 @@ from django.urls import get_resolver
 
 from adjudication.custody.belongings import belongings
 from adjudication.models import Role
+from reports.follow_ups.facts import follow_ups_for
 from tests.api import Api
 from tests.cast import colleague
 from tests.operations.furnishing import JUDGE, KEY, STUDY, furnish
@@ -75,6 +76,8 @@ class Walk:
         members |= {"owner": owner, "outsider": outsider}
         self.browsers = {who: client_of(member) for who, member in members.items()}
         self.scripts = {who: Api(member).client for who, member in members.items()}
+        # Stored now, as each request's work is undone and would be done again by the next.
+        follow_ups_for(owner, furnished.run, "a test")
         things = furnished.things
         # Ids in the query or the body must open no more than ids in the address.
         names = {"study": "studies", "run": "runs", "pack": "packs", "protocol": "protocols"}

@@ -52,3 +52,20 @@ def test_an_encryption_key_of_the_wrong_form_is_named(settings):
     settings.ENCRYPTION_KEYS = ["a password"]
     with pytest.raises(InputError, match="32 bytes"):
         encrypt("a secret")
+
+
+def test_a_command_leaves_its_database_in_one_file(command, tmp_path):
+    assert command("link").returncode == 0
+    assert [path.name for path in tmp_path.glob("home/*.sqlite3*")] == ["judgeaudit.sqlite3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "unused"),
+    [("audit", "django celery typst minisign"), ("verify", "django celery rich"), ("run", "typst")],
+)
+def test_a_command_loads_only_what_it_uses(command, name, unused):
+    setup = "import judgeaudit.cli, django; django.setup();" * (name == "run")
+    code = f"{setup}import sys, judgeaudit.commands.{name}; print(*sys.modules)"
+    loaded = set(command.start(code, program=["-c"]).communicate()[0].split())
+    assert f"judgeaudit.commands.{name}" in loaded
+    assert not loaded & set(unused.split())
