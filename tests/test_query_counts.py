@@ -40,4 +40,4 @@ def test_lists_queues_and_reports(worker, owner, judge_server, client_of):
 
     small, large = map(counts, runs)
     assert small == large
-    assert large["decide"] <= 35
+    assert large["decide"] <= 28

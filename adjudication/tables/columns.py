@@ -18,7 +18,8 @@ def column_of(texts: Sequence[str] | NDArray[np.object_]) -> Column:
 
 
 def constant(text: str, length: int) -> Column:
-    return pick([text], np.zeros(length, dtype=np.intp))
+    only = pd.Index([text], dtype=object)
+    return Column.from_codes(np.zeros(length, dtype=np.int8), only, validate=False)
 
 
 def pick(texts: Sequence[str], positions: Positions) -> Column:

@@ -81,7 +81,7 @@ class _Tour:
         longest = listed.json()["results"][0]["id"]
         time("Diff of the 100 KB case, page", site.page, f"/variants/{longest}/", turns=3)
         time("Overview, page", site.page, f"/studies/{study}/", turns=5)
-        time("Planner, page", site.page, f"/studies/{study}/protocol/")
+        time("Planner, page", site.page, f"/studies/{study}/protocol/", turns=3)
 
     def runs_and_packs(self):
         site, time, study = self.site, self.time, self.site.new_study()
@@ -94,13 +94,20 @@ class _Tour:
         time("First report, page", site.page, f"/runs/{first}/report/")
         time("First report, API", site.api, "GET", f"runs/{second}/report/")
         time("Report again, page", site.page, f"/runs/{first}/report/", turns=5)
-        time("Cases behind a count, page", site.page, f"/runs/{first}/report/cases/?show=changed")
+        time(
+            "Cases behind a count, page",
+            site.page,
+            f"/runs/{first}/report/cases/?show=changed",
+            turns=3,
+        )
         time("Next transition, page", site.page, f"/studies/{study}/transitions/next/", turns=5)
-        time("Comparison, page", site.page, f"/compare/?run={first}&run={second}")
-        time("Comparison, API", site.api, "GET", f"comparison/?run={first}&run={second}")
+        time("Comparison, page", site.page, f"/compare/?run={first}&run={second}", turns=3)
+        time("Comparison, API", site.api, "GET", f"comparison/?run={first}&run={second}", turns=3)
         for kind in ("csv", "xlsx", "jsonl"):
-            time(f"Calls as {kind}, page", site.page, f"/runs/{first}/exports/calls.{kind}")
-        time("Calls as csv, API", site.api, "GET", f"runs/{first}/exports/calls.csv")
+            time(
+                f"Calls as {kind}, page", site.page, f"/runs/{first}/exports/calls.{kind}", turns=3
+            )
+        time("Calls as csv, API", site.api, "GET", f"runs/{first}/exports/calls.csv", turns=3)
         time("Pack, page", self.pack_by_page, first)
         choices = {"run": second, "choices": {"issuer": "Benchmark"}}
         time("Pack, API", site.api, "POST", "packs/", json=choices)

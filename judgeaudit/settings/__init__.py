@@ -55,7 +55,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        "timeout": 300,  # outlasts the import of a million calls
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)

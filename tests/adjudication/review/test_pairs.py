@@ -162,6 +162,13 @@ def test_reviewers_who_ask_at_once_get_different_pairs(transactional_db, owner, 
         assert len(set(pool.map(claim, team))) == 4
 
 
+def test_pairs_that_drew_the_same_place_in_the_queue_are_all_handed_out(owner, team):
+    study = open_study(owner, 3)
+    study.variants.update(queue_position=7)
+    *handed, last = (PairQueue(member, study).resume() for member in team)
+    assert (set(handed), last) == (set(study.variants.all()), None)
+
+
 def test_a_held_pair_is_not_all_done_and_comes_free_again(owner, team, client_of):
     study = open_study(owner)
     url = reverse("next-pair", args=[study.pk])
