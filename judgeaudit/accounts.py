@@ -14,6 +14,7 @@ from django.conf import settings
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from adjudication import encryption
 from adjudication.models import Invitation, User
@@ -40,6 +41,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             and not just_set_up
             and super().is_reauthentication_required(app=app, **options)
         )
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         log_everywhere(user, "logged in")

@@ -48,6 +48,8 @@ class _Withheld:
 
 
 def _message(record: logging.LogRecord) -> str:
+    if record.name == "django.request":  # its own message is nothing but the path
+        return f"request failed with status {getattr(record, 'status_code', 500)}"
     ours = record.name.startswith(OURS)
 
     def shown(value: Any) -> Any:

@@ -10,7 +10,6 @@ from adjudication.judges import parsing
 from adjudication.judges.exchange import Response
 from adjudication.judges.trials import CallReading, Part
 from adjudication.models import Amendment, Attempt, Call, Reading, Run
-from adjudication.vocabulary import Outcome, Verdict
 
 
 class TrialResult(NamedTuple):
@@ -48,7 +47,7 @@ def readings_of(run: Run, amendment: Amendment | None = None) -> QuerySet[Readin
 def call_readings(readings: QuerySet[Reading]) -> Iterator[CallReading]:
     part = [f"call__{name}" for name in Part._fields]
     for item, number, outcome, verdict, score, *which in _in_order(readings, *part):
-        read = parsing.Reading(Outcome(outcome), Verdict(verdict) if verdict else None, score)
+        read = parsing.Reading.stored(outcome, verdict, score)
         yield CallReading((item, number), Part(*which), read)
 
 

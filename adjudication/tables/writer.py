@@ -15,7 +15,6 @@ from typing import IO, Any
 
 import msgspec
 import numpy as np
-from xlsxwriter import Workbook
 
 from adjudication.errors import InputError
 from adjudication.tables.escaping import escape
@@ -128,6 +127,9 @@ def plain(value: object) -> Plain:
 
 def write_workbook(file: IO[bytes], sheets: Iterable[Sheet]) -> None:
     """Nothing reaches `file` unless every sheet could be written."""
+    # Imported here so that writing a CSV file does not wait for the workbook library.
+    from xlsxwriter import Workbook
+
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         bold = book.add_format({"bold": True})

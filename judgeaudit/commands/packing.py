@@ -7,6 +7,7 @@ from adjudication.judges.parsing import ParsingRule
 from judgeaudit.commands.files import key_beside, whole_file
 from judgeaudit.home import kept_secret
 from reports.packs.collecting.from_records import contents_of_table
+from reports.packs.payload import write_records
 from reports.packs.records import Choices, IssuerRole
 from reports.packs.sealing import seal
 from reports.packs.signing import new_secret_key, public_key_file, public_key_of
@@ -41,4 +42,6 @@ def pack_records(table: CallTable, report: Report, arguments: Namespace) -> None
     contents = contents_of_table(table, rule, report, name=name, choices=choices)
     # Without a database there is no workspace, so the key is the home folder's own.
     secret_key = kept_secret("signing.key", new_secret_key)
-    write_pack(arguments.pack, seal(contents, secret_key).zipped, public_key_of(secret_key))
+    write_pack(
+        arguments.pack, seal(write_records(contents), secret_key).zipped, public_key_of(secret_key)
+    )

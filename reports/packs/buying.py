@@ -10,7 +10,7 @@ from adjudication.models import Ability, Job, Member
 from adjudication.review.decisions import check_words
 from reports.models import BuyerDecision, Choice, Pack
 from reports.packs.signing import read_public_key
-from reports.packs.stored import contents_of, pending, store_pack, zip_of
+from reports.packs.stored import contents_of, forget_contents, pending, store_pack, zip_of
 from reports.packs.verifying import verify_pack
 
 
@@ -18,6 +18,7 @@ def import_pack(*, actor: Member, content: bytes, public_key: str) -> Pack:
     """Only a pack that verifies is kept. One that is here already is returned."""
     require(actor, Ability.LEAD)
     public_key = read_public_key(public_key)
+    forget_contents()
     verified = verify_pack(content, public_key)
     about = verified.contents.about
     with transaction.atomic():

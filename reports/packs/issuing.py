@@ -26,7 +26,15 @@ from reports.packs.payload import write_records
 from reports.packs.records import Choices
 from reports.packs.sealing import seal
 from reports.packs.signing import public_key_of
-from reports.packs.stored import contents_of, discard_stale, hold, pending, store_pack
+from reports.packs.stored import (
+    contents_of,
+    discard_stale,
+    forget_contents,
+    hold,
+    pending,
+    records_of,
+    store_pack,
+)
 from reports.stored import report_for
 
 
@@ -39,7 +47,7 @@ def issue_pack(
 def draft_pack(
     *, actor: Member, run: Run, choices: Choices, supersedes: Pack | None = None
 ) -> PendingPack:
-    files = write_records(_gather(actor, run, choices, supersedes))
+    files = _gather(actor, run, choices, supersedes)
     discard_stale()
     zipped = zip_files({f"data/{name}": content for name, content in files.items()})
     return hold(actor, zipped, run=run, supersedes=supersedes)
@@ -47,15 +55,10 @@ def draft_pack(
 
 def sign_draft(*, actor: Member, draft: PendingPack, progress: Progress = no_progress) -> Pack:
     """Signs the very records that were previewed, unless they are out of date."""
-    contents, run = contents_of(draft), draft.run
-    assert run
-    stated, current = contents.report, report_for(actor, run, "an evidence pack")
-    _, confidential = sensitive_cases(run)
-    unmarked = zip(contents.items, contents.texts, strict=True)
-    newly_marked = any(i.case_key in confidential and t.content and not t.salt for i, t in unmarked)
-    if stated != current or newly_marked:
-        raise InputError("The record has changed since this preview. Prepare the pack again.")
-    pack = _sign(actor, run, contents, draft.supersedes, progress)
+    assert draft.run
+    _check_up_to_date(actor, draft.run, contents_of(draft))
+    forget_contents()
+    pack = _sign(actor, draft.run, records_of(draft), draft.supersedes, progress)
     pending().filter(pk=draft.pk).delete()
     return pack
 
@@ -107,24 +110,34 @@ def check_replacement(run: Run, supersedes: Pack | None, note: str) -> None:
         raise InputError(f"Say in the note why {supersedes} is replaced.")
 
 
-def _gather(actor: Member, run: Run, choices: Choices, supersedes: Pack | None) -> Contents:
+def _check_up_to_date(actor: Member, run: Run, contents: Contents) -> None:
+    _, confidential = sensitive_cases(run)
+    unmarked = zip(contents.items, contents.texts, strict=True)
+    newly_marked = any(i.case_key in confidential and t.content and not t.salt for i, t in unmarked)
+    if contents.report != report_for(actor, run, "an evidence pack") or newly_marked:
+        raise InputError("The record has changed since this preview. Prepare the pack again.")
+
+
+def _gather(actor: Member, run: Run, choices: Choices, supersedes: Pack | None) -> dict[str, bytes]:
     salt = decrypt(key_in_use(actor).encrypted_salt)
     check_replacement(run, supersedes, choices.note)
+    forget_contents()
     contents = collect(actor, run, choices, salt)
     earlier = supersedes.uid if supersedes else None
-    return with_fields(contents, about=replace(contents.about, supersedes=earlier))
+    return write_records(with_fields(contents, about=replace(contents.about, supersedes=earlier)))
 
 
 def _sign(
-    actor: Member, run: Run, contents: Contents, supersedes: Pack | None, progress: Progress
+    actor: Member, run: Run, files: dict[str, bytes], supersedes: Pack | None, progress: Progress
 ) -> Pack:
     secret = decrypt(key_in_use(actor).encrypted_secret)
-    sealed = seal(contents, secret, progress)
+    sealed = seal(files, secret, progress)
+    about = sealed.contents.about
     with transaction.atomic():
         lock(actor.workspace)
-        for twin in run.packs.filter(uid=contents.about.uid):
+        for twin in run.packs.filter(uid=about.uid):
             return twin  # the same draft, signed twice at once
-        check_replacement(run, supersedes, contents.about.note)
+        check_replacement(run, supersedes, about.note)
         pack = store_pack(
             actor,
             sealed.contents,

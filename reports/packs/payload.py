@@ -42,11 +42,15 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+def json_file(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
 def write_records(contents: Contents) -> dict[str, bytes]:
     encoder = msgspec.json.Encoder()
     files = {PROTOCOL: contents.protocol_json, JUDGE: contents.judge_json}
     for name, (field, _) in _VALUES.items():
-        files[name] = msgspec.json.format(encoder.encode(getattr(contents, field))) + b"\n"
+        files[name] = json_file(getattr(contents, field))
     for name, (field, _) in _LINES.items():
         files[name] = encoder.encode_lines(getattr(contents, field))
     return files

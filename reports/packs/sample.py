@@ -10,6 +10,7 @@ from adjudication.tables.writer import csv_chunks
 from adjudication.vocabulary import DecisionKind
 from reports.packs.archive import zip_files
 from reports.packs.collecting.from_records import contents_of_table
+from reports.packs.payload import write_records
 from reports.packs.records import Choices
 from reports.packs.sealing import seal
 from reports.packs.signing import new_secret_key, public_key_file, public_key_of
@@ -30,7 +31,7 @@ def sample_pack_with_key() -> bytes:
     key = new_secret_key()
     return zip_files(
         {
-            "sample-pack.zip": seal(contents, key).zipped,
+            "sample-pack.zip": seal(write_records(contents), key).zipped,
             "sample-pack.zip.pub": public_key_file(public_key_of(key)),
         }
     )

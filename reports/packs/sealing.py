@@ -1,9 +1,10 @@
 """Turns a pack's records into the signed zip."""
 
-from dataclasses import replace as with_fields
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from adjudication.errors import InputError
@@ -12,7 +13,8 @@ from reports.packs.archive import MB, PACK_LIMIT, zip_files
 from reports.packs.bag import signed_bag
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS, writer
-from reports.packs.payload import REPORT, read_records, write_records
+from reports.packs.payload import ABOUT, REPORT, json_file, read_records
+from reports.packs.records import About
 from reports.packs.signing import fingerprint, public_key_of
 from reports.packs.verifying import check_records
 
@@ -23,15 +25,15 @@ class Sealed(NamedTuple):
     unchecked: list[str]
 
 
-def seal(contents: Contents, secret_key: str, progress: Progress = no_progress) -> Sealed:
-    """Signs nothing that a verifier would refuse."""
+def seal(records: Mapping[str, bytes], secret_key: str, progress: Progress = no_progress) -> Sealed:
+    """Takes what `write_records` gave, and signs nothing that a verifier would refuse."""
     about = replace(
-        contents.about,
+        msgspec.json.decode(records[ABOUT], type=About),
         issued_at=datetime.now(UTC).replace(microsecond=0),
         key_fingerprint=fingerprint(public_key_of(secret_key)),
         written_by=writer(),
     )
-    files = write_records(with_fields(contents, about=about))
+    files = {**records, ABOUT: json_file(about)}
     _check_size(sum(map(len, files.values())), PACK_LIMIT.unpacked)
     as_read = read_records(files)
     try:

@@ -44,6 +44,16 @@ def contents_of(pack: Pack | PendingPack) -> Contents:
     return _read(pack, pack.sha256)
 
 
+def forget_contents() -> None:
+    """Makes room before a pack is built or verified."""
+    _read.cache_clear()
+
+
+def records_of(pack: Pack | PendingPack) -> dict[str, bytes]:
+    archive = Archive(zip_of(pack))
+    return {name: archive.read(f"data/{name}") for name in RECORD_FILES}
+
+
 def zip_of(pack: Pack | PendingPack) -> bytes:
     rows = PackFile.objects if isinstance(pack, Pack) else PendingPack.objects
     return bytes(rows.values_list("content", flat=True).get(pk=pack.pk))
@@ -111,7 +121,6 @@ def discard_stale() -> None:
     pending().filter(created_at__lt=timezone.now() - PENDING_LIFE).delete()
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=1)  # a large pack takes hundreds of megabytes
 def _read(pack: Pack | PendingPack, sha256: str) -> Contents:
-    archive = Archive(zip_of(pack))
-    return read_records({name: archive.read(f"data/{name}") for name in RECORD_FILES})
+    return read_records(records_of(pack))

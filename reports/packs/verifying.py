@@ -39,6 +39,8 @@ def verify_pack(zipped: bytes, public_key: str, limit: SizeLimit = PACK_LIMIT) -
     _refuse(f"data/{name} is missing." for name in sorted(expected - set(files)))
     if contents.about.key_fingerprint != fingerprint(public_key):
         raise InputError("The pack names another key than the one that signed it.")
+    # The records are in `contents` now, and a large pack has no room for them twice.
+    files = {name: files[name] for name in (REPORT, *DOCUMENTS)}
     chain = check_records(contents, files[REPORT])
 
     # From the stated report, which is now known to be true: a recount may differ in a last digit.
@@ -47,7 +49,7 @@ def verify_pack(zipped: bytes, public_key: str, limit: SizeLimit = PACK_LIMIT) -
         _refuse(f"data/{name} does not say what the records give." for name in differing)
     checked = [
         f"It was signed with the key {fingerprint(public_key)}.",
-        f"All {len(files)} files have their hashes, and none is unlisted.",
+        f"All {len(expected)} files have their hashes, and none is unlisted.",
         *chain.checked(),
         f"Every figure was recounted from {len(contents.calls):,} calls.",
     ]

@@ -6,7 +6,7 @@ from itertools import combinations
 import pandas as pd
 from msgspec import Struct
 
-from adjudication.vocabulary import CUES, ORIGINAL, Provenance
+from adjudication.vocabulary import CUES, ORIGINAL, Provenance, in_cue_order
 from reports.stats.common_cases import Side, has_digests, on_common_cases
 from reports.stats.energy import DIFFERENCE_SPAN, energies
 from reports.stats.evidence import evidence_of, graded
@@ -97,8 +97,7 @@ def compare(sides: Sequence[Side], cues: Collection[str] = ()) -> Comparison:
     common = on_common_cases(sides, cues)
     reckonings, units = list(map(Reckoning, common)), _units(common[0])
     pairs = reckonings[0].pairs
-    present = set(pairs.loc[pairs["gated"], "cue"])
-    tested = [*(cue for cue in CUES if cue in present), *sorted(present - set(CUES))]
+    tested = in_cue_order(pairs.loc[pairs["gated"], "cue"])
     alpha = ALPHA / (len(sides) * (len(sides) - 1) / 2)
     correctness = [reckoning.correctness() for reckoning in reckonings]
     return Comparison(
@@ -106,7 +105,7 @@ def compare(sides: Sequence[Side], cues: Collection[str] = ()) -> Comparison:
         sides=[r.result(whole) for r, whole in zip(reckonings, sides, strict=True)],
         cues=[_compare_cue(cue, reckonings, units, alpha / len(tested)) for cue in tested],
         accuracy=list(_differences(correctness, units, (-1, 1), alpha, less_is_better=False)),
-        not_tested=[cue for cue in CUES if cue not in present],
+        not_tested=[cue for cue in CUES if cue not in tested],
         texts_checked=all(map(has_digests, common)),
     )
 

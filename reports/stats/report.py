@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from adjudication.vocabulary import CUES, ORIGINAL, Basis
+from adjudication.vocabulary import CUES, ORIGINAL, Basis, in_cue_order
 from reports.stats.calibration import calibration_of
 from reports.stats.caveats import caveats
 from reports.stats.drift import drift_of
@@ -68,8 +68,7 @@ def subgroup_names(items: pd.DataFrame, by: str) -> pd.Series:
 
 
 def _by_cue(pairs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    present = set(pairs["cue"].unique())
-    for cue in [*(cue for cue in CUES if cue in present), *sorted(present - set(CUES))]:
+    for cue in in_cue_order(pairs["cue"].unique()):
         yield cue, pairs[pairs["cue"] == cue]
 
 

@@ -37,6 +37,7 @@ def test_a_crash_is_logged_without_the_link_or_the_text(owner, client, logged, m
     error, request = logged()
     assert (error["error"], error["route"]) == ("ValueError", "/login/<str:token>/")
     assert error["stack"][-1].endswith("in crash")
+    assert error["message"] == "request failed with status 500"
     assert (request["status"], request["route"]) == (500, "/login/<str:token>/")
     assert "Confidential" not in str(logged())
     assert link.split("/")[2] not in str(logged())

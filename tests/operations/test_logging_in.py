@@ -156,3 +156,8 @@ def test_no_row_of_a_workspace_keeps_the_address_of_someone_anonymised(owner, cl
     client.post(link, {"name": "Rae", "password": PASSWORD})
     remove_member(actor=owner, member=who(client).memberships.get(), anonymise=True)
     assert "rae@" not in str([list(table.values()) for table in belongings(owner.workspace)])
+
+
+def test_setting_a_password_leads_back_to_the_account(outsider, client_of):
+    twice = dict.fromkeys(["password1", "password2"], PASSWORD)
+    assert client_of(outsider).post("/accounts/password/set/", twice).url == "/account/"

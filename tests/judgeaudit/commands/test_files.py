@@ -61,7 +61,11 @@ def test_a_command_leaves_its_database_in_one_file(command, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "unused"),
-    [("audit", "django celery typst minisign"), ("verify", "django celery rich"), ("run", "typst")],
+    [
+        ("audit", "django celery typst minisign xlsxwriter"),
+        ("verify", "django celery rich"),
+        ("run", "typst xlsxwriter"),
+    ],
 )
 def test_a_command_loads_only_what_it_uses(command, name, unused):
     setup = "import judgeaudit.cli, django; django.setup();" * (name == "run")

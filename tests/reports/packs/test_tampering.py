@@ -145,7 +145,7 @@ def test_a_bad_pair_cannot_be_set_aside_even_with_every_hash_and_figure_redone(h
     forged.report = recount(forged)
     refused(signed(payload_of(honest) | write_records(forged)), "No decision before freezing")
     with pytest.raises(InputError, match="No pack was signed"):
-        seal(forged, SECRET_KEY)
+        seal(write_records(forged), SECRET_KEY)
 
 
 def flattering(payload, name):

@@ -20,7 +20,9 @@ pytestmark = pytest.mark.usefixtures("worker")
 
 
 def packed(actor, run):
-    return seal(collect(actor, run, Choices(confidential=False), "salt"), SECRET_KEY).zipped
+    return seal(
+        write_records(collect(actor, run, Choices(confidential=False), "salt")), SECRET_KEY
+    ).zipped
 
 
 def forged(files, change):
