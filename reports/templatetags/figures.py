@@ -7,6 +7,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.template import Context
 from django.utils.html import format_html
 
+from adjudication.cues.descriptions import DESCRIPTIONS
 from reports import wording
 from reports.charts.cues import Chart
 from reports.stats.results import Report
@@ -21,6 +22,11 @@ for _name in (
     register.filter(_name, getattr(wording, _name))
 register.filter(cells.accuracy)
 register.filter(cells.scores)
+
+
+@register.filter
+def description(cue: str) -> str:
+    return DESCRIPTIONS.get(cue, "")
 
 
 @register.filter

@@ -26,6 +26,10 @@ def test_a_pack_goes_from_its_issuer_to_a_buyers_decision(
     lead.get_by_label("Who it is for").fill("Bea at Globex", timeout=60_000)
     lead.get_by_role("button", name="Make a link").click()
     address = lead.locator("#buyer-link").inner_text()
+    lead.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    lead.get_by_role("button", name="Copy").click()
+    expect(lead.get_by_role("button", name="Copied")).to_be_visible()
+    assert lead.evaluate("navigator.clipboard.readText()") == address
     inspect(lead, "pack")
 
     buyer = new_page(viewport={"width": 390, "height": 800})

@@ -30,6 +30,7 @@ class WordsField(SettingField):
             pairs = [read_marker(line) for line in _lines(super().clean(value))]
         except ValueError as error:
             raise forms.ValidationError(str(error)) from error
+        pairs = [(word.strip(), verdict) for word, verdict in pairs]
         if len(set(pairs)) > len(dict(pairs)):
             raise forms.ValidationError("One of these is given for two verdicts.")
         return dict(pairs)

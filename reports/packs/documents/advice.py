@@ -53,7 +53,7 @@ def label_sentence(about: About) -> str:
 
 
 def issued_by(about: About) -> str:
-    return f"{about.issuer or 'An unnamed issuer'}, {_ROLES[about.role]}"
+    return f"{about.issuer or 'an unnamed issuer'}, {_ROLES[about.role]}"
 
 
 def changes(contents: Contents) -> list[Change]:

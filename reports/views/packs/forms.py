@@ -19,7 +19,7 @@ from reports.wording import plural
 class PackForm(forms.Form):
     issuer = forms.CharField(label="Issued by", max_length=200)
     role = forms.ChoiceField(
-        label="Who is",
+        label="The issuer is",
         choices=[
             (IssuerRole.BUYER.value, "A buyer"),
             (IssuerRole.VENDOR.value, "The vendor of this judge"),

@@ -147,8 +147,9 @@ def test_an_endpoints_own_labels_are_read(client, judge_server):
         "http",
         url=judge_server.url,
         verdict_path="results.0.label",
-        labels="GO=pass\r\nHOLD=fail",
+        labels="GO = pass\r\nHOLD=fail",
     )
+    assert Judge.objects.get().latest.config.labels == {"GO": "pass", "HOLD": "fail"}
     assert "read as fail" in words(try_out(client, Judge.objects.get()))
     assert "Total: 100.00" in json.loads(judge_server.bodies[0])["document"]
 
