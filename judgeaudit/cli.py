@@ -25,7 +25,13 @@ def main() -> None:
         return import_module("django.core.management").execute_from_command_line()
     arguments = build_parser().parse_args(words)
     try:
-        sys.exit(_run(arguments))
+        status = _run(arguments)
+        sys.stdout.flush()
+        sys.exit(status)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would try to flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(Exit.READER_GONE)
     except InputError as error:
         print(*error.problems, sep="\n", file=sys.stderr)
         sys.exit(Exit.BAD_INPUT)

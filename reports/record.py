@@ -6,7 +6,7 @@ from adjudication.models import FROZEN_FIELDS, Run, TransitionRecord, Variant
 from adjudication.review.standing import standings
 from adjudication.runs.readings import TrialResult, readings_of, trial_results
 from adjudication.vocabulary import Equivalence, Provenance
-from reports.monitoring.context import context_of
+from reports.context import context_of
 from reports.stats.table import CallTable, Rules, items_frame
 
 

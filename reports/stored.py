@@ -25,8 +25,8 @@ from adjudication.review.sightings import require_unhidden, saw_verdicts
 from adjudication.runs.amendments import amendments_of
 from adjudication.sheets.notes import file_notes
 from adjudication.vocabulary import ORIGINAL
+from reports.context import answers_of, served_models
 from reports.models import StoredFigures
-from reports.monitoring.context import answers_of, served_models
 from reports.record import amended_table, frozen_table, rules_of
 from reports.stats.report import compute_report
 from reports.stats.results import METHOD_VERSION, OtherRun, Report, RunFacts

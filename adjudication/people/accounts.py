@@ -14,7 +14,7 @@ LOCAL_EMAIL = "owner@localhost"
 
 
 def create_user(*, email: str, password: str | None = None) -> User:
-    user = User(email=email.lower())
+    user = User(email=email.lower(), is_local=email.lower() == LOCAL_EMAIL)
     user.set_password(password)
     user.save()
     return user

@@ -5,7 +5,7 @@ import re
 from random import Random
 
 from more_itertools import chunked
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from adjudication.access import require
 from adjudication.content import Content
@@ -17,6 +17,7 @@ from adjudication.judges.config import JudgeConfig
 from adjudication.judges.exchange import Disposition, Reply, build_request, interpret
 from adjudication.judges.prompts import Question
 from adjudication.judges.reasoning import without_reasoning
+from adjudication.judges.repairs import Repairs
 from adjudication.judges.storable import storable
 from adjudication.limits import Limits
 from adjudication.models import (
@@ -30,6 +31,7 @@ from adjudication.models import (
     Study,
     Variant,
 )
+from adjudication.plurals import counted
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.judges import client_for
 from adjudication.studies.drafting import cases_lacking, store_drafts
@@ -71,7 +73,9 @@ def start_model_drafting(
 
 def _draft(job: Job, *, study_id: int, version_id: int, changes: dict[str, str]) -> str:
     study, version = Study.objects.get(pk=study_id), JudgeVersion.objects.get(pk=version_id)
-    config = replace(version.config, prompt=PROMPT, markers={}, structured_output=False)
+    # Only the connection is wanted, and none of what makes the model a judge.
+    unrepaired = replace(version.config, **asdict(Repairs()))
+    config = replace(unrepaired, prompt=PROMPT, markers={}, structured_output=False)
     wanted = [(case, cue, _part(case, cue)) for case, cue in cases_lacking(study, list(changes))]
     if any(case.held_out for case, _, _ in wanted):
         saw_held_out(job.actor, study, "sent them to a model for drafting", reach=Reach.NOBODY)
@@ -87,13 +91,11 @@ def _draft(job: Job, *, study_id: int, version_id: int, changes: dict[str, str])
         report_progress(job, done, len(wanted))
         if all(reply.disposition is not Disposition.ANSWERED for reply in replies):
             raise InputError(
-                f"The model stopped answering after {made:,} drafts, which are kept. "
+                f"The model stopped answering after {counted(made, 'draft')}. Nothing is lost. "
                 f"Draft again to go on. {replies[-1].message}"
             )
-    unusable = (
-        f" {done - made:,} replies were cut off, refused or unchanged." if done > made else ""
-    )
-    return f"{config.model} drafted {made:,} variants.{unusable}"
+    unusable = f" Cut off, refused or unchanged: {done - made:,}." if done > made else ""
+    return f"{config.model} drafted {counted(made, 'variant')}.{unusable}"
 
 
 def _part(case: Case, cue: str) -> str:

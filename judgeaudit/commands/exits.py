@@ -8,3 +8,4 @@ class Exit(IntEnum):
     INCONCLUSIVE = 4
     PAUSED = 5
     INTERRUPTED = 130
+    READER_GONE = 141

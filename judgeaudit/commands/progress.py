@@ -2,9 +2,11 @@
 
 import time
 
+from django.conf import settings
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from adjudication.heartbeats import live_workers
 from adjudication.models import Run, RunState
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -12,6 +14,8 @@ stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_w
 
 def follow(run: Run) -> None:
     """Shows progress until the run is no longer running."""
+    if not (settings.EMBEDDED_WORKER or live_workers().exists()):
+        stderr.print("REDIS_URL is set, so this waits for a worker: `celery -A judgeaudit worker`.")
     columns = [BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()]
     message = TextColumn("{task.description}", markup=False)
     with Progress(*columns, message, console=stderr, refresh_per_second=4) as bar:

@@ -57,4 +57,6 @@ def _print(found: Verification) -> None:
     ]
     if found.foreign_documents:
         lines += ["", "--documents FOLDER writes fresh copies from the records."]
+    else:
+        lines += ["", "To read it, unzip it and open data/report.pdf, or data/report.html."]
     print(*map(plain, lines), sep="\n")

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from adjudication.models import Ability, Alert, Member, Run, RunState, Schedule, Study
 from adjudication.views.forms import errors_onto
 from adjudication.views.scoping import scoped
-from reports.charts.drift import drift_chart
 from reports.monitoring import schedules
 from reports.monitoring.alerts import dismiss_alert
+from reports.monitoring.chart import drift_chart
 from reports.monitoring.history import SCHEDULES, history_for
 from reports.monitoring.sampling import MAX_SAMPLE, draw_sample, sampled_runs
 from reports.views.fields import RunField

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from adjudication.custody.belongings import belongings
 from adjudication.models import LoginLink, Role, User, Workspace
-from adjudication.people.accounts import reset_two_factor
+from adjudication.people.accounts import create_workspace_for, local_owner, reset_two_factor
 from adjudication.people.links import create_login_link
 from adjudication.people.members import change_role, invite, remove_member
 from tests.cast import PASSWORD, colleague
@@ -161,3 +161,8 @@ def test_no_row_of_a_workspace_keeps_the_address_of_someone_anonymised(owner, cl
 def test_setting_a_password_leads_back_to_the_account(outsider, client_of):
     twice = dict.fromkeys(["password1", "password2"], PASSWORD)
     assert client_of(outsider).post("/accounts/password/set/", twice).url == "/account/"
+
+
+def test_a_workspace_for_the_local_address_is_the_command_lines_own(db):
+    made = create_workspace_for(email="Owner@localhost", name="Ours")
+    assert local_owner() == made

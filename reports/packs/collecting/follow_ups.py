@@ -52,8 +52,8 @@ def with_follow_ups(
 
 def _earlier(repair: Repair) -> list[EarlierTrial]:
     return [
-        EarlierTrial(item=item, number=number, reading=Reading.stored(*result))
-        for item, number, *result in trial_results(readings_of(repair.before))
+        EarlierTrial(item=item, number=number, reading=Reading.stored(outcome, verdict, score))
+        for item, number, outcome, verdict, score in trial_results(readings_of(repair.before))
     ]
 
 

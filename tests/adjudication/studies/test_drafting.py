@@ -45,14 +45,14 @@ def test_a_models_drafts_are_marked_and_a_cut_one_is_dropped(worker, owner, judg
         return Raw(200, completion(f"<think>Hm.</think>Hurry! {text}", finish=finish))
 
     judge_server.answer = rewrite
-    study, version = invoice_study(owner, 2), make_judge(owner, judge_server)
+    study, version = invoice_study(owner, 2), make_judge(owner, judge_server, average_orders=True)
     changes = {"urgency": "Make it urgent."}
     job = finished(start_model_drafting(actor=owner, study=study, version=version, changes=changes))
 
     draft = study.variants.get(cue="urgency")
     assert (draft.origin, draft.drafted_by, draft.opinions_wanted) == (Origin.MODEL, "mock-1", 1)
     assert draft.text == "Hurry! Invoice 1 for 101 EUR. DEFECT"
-    assert "1 replies were cut off" in job.message
+    assert job.message == "mock drafted 1 variant. Cut off, refused or unchanged: 1."
 
 
 def test_a_model_that_does_not_answer_fails_the_job_with_its_message(worker, owner, judge_server):

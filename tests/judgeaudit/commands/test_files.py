@@ -73,3 +73,11 @@ def test_a_command_loads_only_what_it_uses(command, name, unused):
     loaded = set(command.start(code, program=["-c"]).communicate()[0].split())
     assert f"judgeaudit.commands.{name}" in loaded
     assert not loaded & set(unused.split())
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(command, tmp_path):
+    (tmp_path / "calls.csv").write_text(RECORDS)
+    process = command.start("audit", "calls.csv", "--json")
+    process.stdout.close()
+    with process.stderr as errors:
+        assert (errors.read(), process.wait()) == ("", 141)

@@ -9,6 +9,8 @@ from contextlib import closing
 import pytest
 
 from adjudication.errors import InputError
+from adjudication.models import Run, RunState
+from judgeaudit.commands.progress import follow
 from judgeaudit.study_file.reading import read_study_file
 from tests.cast import eventually
 from tests.judge_server import Raw, by_the_evidence, swayed_by_experts
@@ -177,3 +179,9 @@ def test_a_paid_audit_is_shown_even_if_its_pack_is_refused(command, write_study)
     assert "cannot be withheld" in ran.stderr
     assert "Run 1 is kept" in ran.stderr
     assert not list(command.folder.glob("p.zip*"))
+
+
+def test_with_a_broker_and_no_worker_it_says_what_it_waits_for(db, settings, capsys):
+    settings.EMBEDDED_WORKER = False
+    follow(Run(state=RunState.PAUSED))
+    assert "waits for a worker" in capsys.readouterr().err
