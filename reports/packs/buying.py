@@ -10,8 +10,12 @@ from adjudication.models import Ability, Job, Member
 from adjudication.review.decisions import check_words
 from reports.models import BuyerDecision, Choice, Pack
 from reports.packs.signing import read_public_key
-from reports.packs.stored import contents_of, forget_contents, pending, store_pack, zip_of
+from reports.packs.stored import about_of, contents_of, forget_contents, pending, store_pack, zip_of
 from reports.packs.verifying import verify_pack
+
+
+class ReplacedError(InputError):
+    """The pack verifies, but its successor was imported first."""
 
 
 def import_pack(*, actor: Member, content: bytes, public_key: str) -> Pack:
@@ -29,6 +33,10 @@ def import_pack(*, actor: Member, content: bytes, public_key: str) -> Pack:
             if contents_of(same) != verified.contents:
                 raise InputError(f"The issuer has signed two different packs as {same}.")
             return same
+        # A pack's row cannot be edited, so this one would stand as current for good.
+        for later in of_issuer.filter(issued_at__gte=about.issued_at, supersedes=None):
+            if about_of(later).supersedes == about.uid:
+                raise ReplacedError(f"The issuer has replaced this pack by {later}, which is here.")
         pack = store_pack(
             actor,
             verified.contents,
@@ -49,6 +57,9 @@ def import_job(job: Job, *, upload: int, public_key: str) -> str:
         raise InputError("The upload is gone. If the pack is not in the list, import it again.")
     try:
         pack = import_pack(actor=job.actor, content=zip_of(found), public_key=public_key)
+    except ReplacedError:
+        uploads.delete()
+        raise
     except InputError as error:
         uploads.delete()
         raise InputError("This pack does not verify, and was not kept.", *error.problems) from error

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import lru_cache
 
+import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,7 +17,8 @@ from reports.models import Pack, PackFile, PendingPack
 from reports.packs.archive import Archive
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS
-from reports.packs.payload import RECORD_FILES, read_records
+from reports.packs.payload import ABOUT, RECORD_FILES, read_records
+from reports.packs.records import About
 from reports.stored import open_results
 
 PENDING_LIFE = timedelta(days=1)
@@ -47,6 +49,10 @@ def contents_of(pack: Pack | PendingPack) -> Contents:
 def forget_contents() -> None:
     """Makes room before a pack is built or verified."""
     _read.cache_clear()
+
+
+def about_of(pack: Pack) -> About:
+    return msgspec.json.decode(Archive(zip_of(pack)).read(f"data/{ABOUT}"), type=About)
 
 
 def records_of(pack: Pack | PendingPack) -> dict[str, bytes]:

@@ -16,6 +16,7 @@ from adjudication.runs.amendments import overrule_expected, read_again
 from adjudication.tables.cases import CaseRow
 from adjudication.vocabulary import Equivalence, Split, Verdict
 from reports.models import PackFile, PendingPack
+from reports.packs.buying import import_pack
 from reports.packs.collecting.withholding import salted
 from reports.packs.issuing import draft_pack, sign_draft
 from reports.packs.keys import key_in_use, rotate_key
@@ -203,3 +204,11 @@ def test_gathering_takes_no_query_a_case(worker, owner, judge_server):
         return len(asked)
 
     assert queries(2) == queries(8)
+
+
+def test_a_replaced_pack_never_stands_as_current_whichever_is_imported_first(owner, outsider, run):
+    first = issue(owner, run)
+    second = issue(owner, run, supersedes=first, note="The issuer was misnamed.")
+    import_pack(actor=outsider, content=zip_of(second), public_key=second.public_key)
+    with pytest.raises(InputError, match=f"replaced this pack by {second}"):
+        import_pack(actor=outsider, content=zip_of(first), public_key=first.public_key)
