@@ -19,11 +19,12 @@ from adjudication.models import Ability, Origin, Scope, Study
 from adjudication.protocol import Settings
 from adjudication.review.sightings import reveal_held_out
 from adjudication.studies.cases import save_cases
+from adjudication.studies.drafting import draft_variants
 from adjudication.studies.editing import MAX_CRITERIA, save_study
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
 from adjudication.tables.reader import read_table
 from adjudication.tables.writer import MEDIA_TYPES
-from adjudication.vocabulary import DecisionKind, Severity
+from adjudication.vocabulary import CUES, DecisionKind, Severity
 
 
 class StudySerializer(Shown):
@@ -64,6 +65,17 @@ class Imported(Struct):
     retired_variants: int = 0
 
 
+class DraftsWanted(Body):
+    cues: tuple[Label, ...] = tuple(CUES)
+
+
+class Drafts(Struct):
+    """Counts for each cue: the variants made, and the texts that it cannot change."""
+
+    made: dict[str, int]
+    unchanged: dict[str, int]
+
+
 class Studies(Resource):
     model, needs, scope = Study, None, Scope.STUDIES
     serializer_class, filterset_class = StudySerializer, StudyFilters
@@ -99,6 +111,15 @@ class Studies(Resource):
         rows = read_cases(table, study.kind)
         changes = save_cases(actor=self.actor, study=study, rows=rows, origin=Origin.FILE)
         return record(Imported(**changes.counts()))
+
+    @extend_schema(request=DraftsWanted, responses=Drafts)
+    @action(["POST"], detail=True)
+    def draft(self, request: Request, pk: str) -> Response:
+        """Gives each case the built-in variants that it lacks. They then await reviewers."""
+        study = self.get_object()
+        require(self.actor, Ability.LEAD)
+        drafted = draft_variants(actor=self.actor, study=study, cues=self.body(DraftsWanted).cues)
+        return record(Drafts(dict(drafted.made), dict(drafted.unchanged)))
 
     @extend_schema(request=None, responses={204: None})
     @action(["POST"], detail=True, url_path="reveal-held-out")

@@ -74,6 +74,9 @@ class _Tour:
         time("Import, page", site.import_by_page, study, self.cases)
         cues = {"cues": ["length", "confidence", "formatting", "fluency"]}
         time("Drafting four cues, page", site.post, f"/studies/{study}/draft/", cues)
+        other = site.new_study()
+        site.import_by_api(other, self.cases)
+        time("Drafting four cues, API", site.api, "POST", f"studies/{other}/draft/", json=cues)
         time("Next pair and submit, page", desk.by_page(site, study), turns=21)
         time("Next pair and submit, API", desk.by_api, site, study, turns=21)
         time("List of pairs, page", site.page, f"/studies/{study}/pairs/", turns=5)

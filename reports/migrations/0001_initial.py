@@ -186,6 +186,7 @@ class Migration(migrations.Migration):
                         to="reports.pack",
                     ),
                 ),
+                ("marks_digest", models.CharField(blank=True, max_length=64)),
                 ("sha256", models.CharField(max_length=64)),
                 ("content", models.BinaryField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

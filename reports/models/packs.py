@@ -107,6 +107,7 @@ class PendingPack(models.Model):
     author = reference(Member)
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="+")
     supersedes = models.ForeignKey(Pack, models.CASCADE, null=True, related_name="+")
+    marks_digest = models.CharField(max_length=64, blank=True)  # of which cases were confidential
     sha256 = models.CharField(max_length=64)
     content = models.BinaryField()
     created_at = models.DateTimeField(default=timezone.now)

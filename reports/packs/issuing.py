@@ -9,6 +9,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from adjudication.access import owned, require
+from adjudication.canonical import digest
 from adjudication.database.locking import lock
 from adjudication.encryption import decrypt
 from adjudication.errors import InputError
@@ -20,7 +21,6 @@ from adjudication.review.decisions import check_words
 from reports.models import Pack, PendingPack, Withdrawal
 from reports.packs.archive import zip_files
 from reports.packs.collecting.from_run import collect, sensitive_cases
-from reports.packs.contents import Contents
 from reports.packs.keys import key_in_use
 from reports.packs.payload import write_records
 from reports.packs.records import Choices
@@ -47,16 +47,18 @@ def issue_pack(
 def draft_pack(
     *, actor: Member, run: Run, choices: Choices, supersedes: Pack | None = None
 ) -> PendingPack:
-    files = _gather(actor, run, choices, supersedes)
+    marks, files = _marks_digest(run), _gather(actor, run, choices, supersedes)
     discard_stale()
     zipped = zip_files({f"data/{name}": content for name, content in files.items()})
-    return hold(actor, zipped, run=run, supersedes=supersedes)
+    return hold(actor, zipped, run=run, supersedes=supersedes, marks_digest=marks)
 
 
 def sign_draft(*, actor: Member, draft: PendingPack, progress: Progress = no_progress) -> Pack:
     """Signs the very records that were previewed, unless they are out of date."""
     assert draft.run
-    _check_up_to_date(actor, draft.run, contents_of(draft))
+    report = report_for(actor, draft.run, "an evidence pack")
+    if contents_of(draft).report != report or draft.marks_digest != _marks_digest(draft.run):
+        raise InputError("The record has changed since this preview. Prepare the pack again.")
     forget_contents()
     pack = _sign(actor, draft.run, records_of(draft), draft.supersedes, progress)
     pending().filter(pk=draft.pk).delete()
@@ -110,12 +112,9 @@ def check_replacement(run: Run, supersedes: Pack | None, note: str) -> None:
         raise InputError(f"Say in the note why {supersedes} is replaced.")
 
 
-def _check_up_to_date(actor: Member, run: Run, contents: Contents) -> None:
+def _marks_digest(run: Run) -> str:
     _, confidential = sensitive_cases(run)
-    unmarked = zip(contents.items, contents.texts, strict=True)
-    newly_marked = any(i.case_key in confidential and t.content and not t.salt for i, t in unmarked)
-    if contents.report != report_for(actor, run, "an evidence pack") or newly_marked:
-        raise InputError("The record has changed since this preview. Prepare the pack again.")
+    return digest(sorted(confidential))
 
 
 def _gather(actor: Member, run: Run, choices: Choices, supersedes: Pack | None) -> dict[str, bytes]:

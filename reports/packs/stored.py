@@ -107,16 +107,9 @@ def store_pack(
     return pack
 
 
-def hold(
-    actor: Member, zipped: bytes, *, run: Run | None = None, supersedes: Pack | None = None
-) -> PendingPack:
-    return PendingPack.objects.create(
-        author=actor,
-        run=run,
-        supersedes=supersedes,
-        sha256=hashlib.sha256(zipped).hexdigest(),
-        content=zipped,
-    )
+def hold(actor: Member, zipped: bytes, **of_a_draft: object) -> PendingPack:
+    sha256 = hashlib.sha256(zipped).hexdigest()
+    return PendingPack.objects.create(author=actor, sha256=sha256, content=zipped, **of_a_draft)
 
 
 def pending() -> QuerySet[PendingPack]:

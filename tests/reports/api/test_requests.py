@@ -81,6 +81,15 @@ def test_filters_narrow_a_list(owner):
     assert api.rows("cases/", since="2999-01-01T00:00:00Z") == []
 
 
+def test_drafting_adds_only_what_is_lacking(owner):
+    api, study = Api(owner), invoice_study(owner, 3)
+    path, cues = f"studies/{study.pk}/draft/", ["authority", "length"]
+    assert api.post(path, cues=cues) == {"made": {"length": 3}, "unchanged": {}}
+    assert len(api.rows("variants/", cue="length", equivalence="unresolved")) == 3
+    assert api.post(path, cues=cues)["made"] == {}
+    assert "“colour”" in api.post(path, 422, cues=["colour"])["problems"][0]
+
+
 def test_a_judges_label_follows_how_it_is_reached(owner):
     api, called = Api(owner), {"url": "http://127.0.0.1:9/v1", "model": "m"}
     sheet = api.post("judges/", name="By sheet", config={"kind": "sheet"})

@@ -185,6 +185,15 @@ def test_what_is_signed_is_what_was_previewed_unless_that_is_out_of_date(owner, 
         sign_draft(actor=owner, draft=second)
 
 
+@pytest.mark.parametrize("split", list(Split))
+def test_a_case_marked_confidential_after_the_preview_is_not_signed(owner, sensitive_run, split):
+    choices = Choices(held_out=True, confidential=False)
+    draft = draft_pack(actor=owner, run=sensitive_run, choices=choices)
+    sensitive_run.protocol.study.cases.filter(split=split).update(confidential=True)
+    with pytest.raises(InputError, match="changed since this preview"):
+        sign_draft(actor=owner, draft=draft)
+
+
 def test_a_pack_is_replaced_once_and_with_a_reason(owner, run):
     first = issue(owner, run)
     with pytest.raises(InputError, match="why"):
