@@ -71,7 +71,7 @@ def build_study(lead, inspect):
     lead.get_by_role("link", name="Overview").click()
     lead.get_by_role("link", name="Draft variants").click()
     for cue in ("Order", "Length", "Confidence", "Formatting", "Fluency"):
-        lead.get_by_label(cue, exact=True).uncheck()
+        lead.get_by_label(f"{cue}:").uncheck()
     inspect(lead, "draft")
     lead.get_by_role("button", name="Draft", exact=True).click()
     expect(lead.locator("main")).to_contain_text("Drafted 2 variants")
