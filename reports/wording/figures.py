@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
+from adjudication.plurals import counted
 from reports.stats.results import Flips, Measure
+
+plural = counted
 
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def in_100(share: float) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from adjudication import plurals
 from adjudication.cues import descriptions, diff, matching
 from adjudication.tables import writer as spreadsheets
 from reports import wording
@@ -34,6 +35,7 @@ def writer() -> str:
         monitoring_wording,
         follow_up_wording,
         descriptions,
+        plurals,
         chart,
         diff,
         matching,
