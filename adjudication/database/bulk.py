@@ -3,22 +3,22 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain, repeat
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import DateTimeField, Field, JSONField, Model
 from django.db.models.base import ModelState
-from more_itertools import chunked
+from more_itertools import chunked, first, interleave
 
 from adjudication.database.statistics import refresh_statistics
 
 M = TypeVar("M", bound=Model)
 Row = Sequence[Any]
+Columns = dict[str, Sequence[Any]]
 
-ROWS_A_COPY = 20_000
-ROWS_A_STATEMENT = 250
+ROWS_A_STATEMENT = 1000
 _NEXT_KEYS = """SELECT nextval(sequence) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass)
     AS sequence, generate_series(1, %s)"""
 
@@ -27,11 +27,14 @@ def unsaved(model: type[M], **values: Any) -> M:
     """`model(**values)`, in a fifth of the time."""
     constant, fresh, links = _fields(model)
     row, state = model.__new__(model), ModelState()
-    vars(row).update(constant, _state=state, **values)
-    vars(row).update((name, make()) for name, make in fresh if name not in values)
-    for name in links & values.keys():
-        linked = state.fields_cache[name] = vars(row).pop(name)
-        vars(row)[f"{name}_id"] = linked and linked.pk
+    row.__dict__ = own = constant | values
+    row._state = state
+    for name, make in fresh:
+        if name not in values:
+            own[name] = make()
+    for name in links.intersection(values):
+        linked = state.fields_cache[name] = own.pop(name)
+        own[f"{name}_id"] = linked and linked.pk
     return row
 
 
@@ -45,14 +48,21 @@ def insert(
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
     own = [fields.pop(name) for name in names]
     rest = [field for field in fields.values() if not field.db_returning]
-    constants = [_stored(f, [shared.pop(f.attname, f.get_default())])[0] for f in rest]
+    given = {f.column: _stored(f, [shared.pop(f.attname, f.get_default())])[0] for f in rest}
     assert not shared, f"{model.__name__} has no {list(shared)}"
-    columns, copies = [field.column for field in own + rest], connection.vendor == "postgresql"
+    write = _copy if connection.vendor == "postgresql" else _insert
 
-    ids = []
-    for batch in chunked(rows, ROWS_A_COPY if copies else ROWS_A_STATEMENT):
-        values = [*map(_stored, own, zip(*batch, strict=True)), *map(repeat, constants)]
-        ids += (_copy if copies else _insert)(model, columns, list(zip(*values, strict=False)))
+    ids: list[int] = []
+    for batch in chunked(rows, ROWS_A_STATEMENT):
+        varying: Columns = {}
+        same = dict(given)
+        for field, values in zip(own, zip(*batch, strict=True), strict=True):
+            # Most columns are blank throughout, and are then prepared and sent once.
+            if varying and not any(values) and values.count(values[0]) == len(values):
+                same[field.column] = _stored(field, values[:1])[0]
+            else:
+                varying[field.column] = _stored(field, values)
+        ids += write(model, varying, same)
     refresh_statistics(model, added=len(ids))
     return ids
 
@@ -73,26 +83,30 @@ def insert_objects(objects: Sequence[Model], **shared: Any) -> None:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def _insert(model: type[Model], columns: list[str], rows: list[Row]) -> list[int]:
-    places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
-    key = connection.ops.quote_name(str(model._meta.pk.column))
-    statement = f"INSERT INTO {_target(model, columns)} VALUES {places} RETURNING {key}"
+def _insert(model: type[Model], varying: Columns, same: dict[str, Any]) -> Sequence[int]:
+    count, key = len(first(varying.values())), str(model._meta.pk.column)
+    places = ", ".join([f"({', '.join(['%s'] * len(varying))})"] * count)
+    selected = ", ".join(["*", *["%s"] * len(same)])
+    target = _target(model, [*varying, *same])
     with connection.cursor() as cursor:
-        cursor.execute(statement, list(chain.from_iterable(rows)))
-        return [pk for (pk,) in cursor.fetchall()]
+        cursor.execute(
+            f"INSERT INTO {target} SELECT {selected} FROM (VALUES {places})",
+            [*same.values(), *interleave(*varying.values())],
+        )
+        # SQLite has one writer at a time, so the keys that it drew are consecutive.
+        return varying.get(key) or range(cursor.lastrowid - count + 1, cursor.lastrowid + 1)
 
 
-def _copy(model: type[Model], columns: list[str], rows: list[Row]) -> list[int]:
-    key = str(model._meta.pk.column)
+def _copy(model: type[Model], varying: Columns, same: dict[str, Any]) -> Sequence[int]:
+    count, key = len(first(varying.values())), str(model._meta.pk.column)
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        if key not in columns:  # COPY does not tell which keys it drew
-            cursor.execute(_NEXT_KEYS, [model._meta.db_table, key, len(rows)])
-            rows = [(pk, *row) for (pk,), row in zip(cursor.fetchall(), rows, strict=True)]
-            columns = [key, *columns]
-        with cursor.copy(f"COPY {_target(model, columns)} FROM STDIN") as copy:
-            for row in rows:
+        if key not in varying:  # COPY does not tell which keys it drew
+            cursor.execute(_NEXT_KEYS, [model._meta.db_table, key, count])
+            varying = varying | {key: [pk for (pk,) in cursor.fetchall()]}
+        with cursor.copy(f"COPY {_target(model, [*varying, *same])} FROM STDIN") as copy:
+            for row in zip(*varying.values(), *map(repeat, same.values()), strict=False):
                 copy.write_row(row)
-    return list(map(itemgetter(columns.index(key)), rows))
+    return varying[key]
 
 
 def _target(model: type[Model], columns: list[str]) -> str:

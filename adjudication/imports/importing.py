@@ -14,7 +14,7 @@ from adjudication.imports.recorded import RecordOptions, import_records, records
 from adjudication.imports.uploads import use_up
 from adjudication.jobs import report_progress, start_job
 from adjudication.models import Job, Member, Origin, Purpose, Upload
-from adjudication.plurals import counted
+from adjudication.plurals import plural
 from adjudication.progress import Progress, no_progress
 from adjudication.studies.cases import Changes, save_cases
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
@@ -72,7 +72,7 @@ def import_upload(
             data=bytes(upload.data),
             progress=progress,
         )
-    return Imported(f"Imported {counted(run.calls_done, 'call')} as {run}.", run.get_absolute_url())
+    return Imported(f"Imported {plural(run.calls_done, 'call')} as {run}.", run.get_absolute_url())
 
 
 def start_import(*, actor: Member, upload: Upload, options: ImportOptions) -> Job:
@@ -95,7 +95,7 @@ def in_words(changes: Changes) -> str:
         (len(changes.new_variants), "new variant", ""),
         (len(changes.edited_variants), "variant", " with other notes"),
     ]
-    said = [counted(count, noun) + rest for count, noun, rest in parts if count]
+    said = [plural(count, noun) + rest for count, noun, rest in parts if count]
     return get_text_list(said, "and") or "no new or changed case"
 
 

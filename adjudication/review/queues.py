@@ -1,7 +1,7 @@
 """Hands out pairs, transitions and cases to grade, each under a hold that expires."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
@@ -25,7 +25,7 @@ from adjudication.models import (
 from adjudication.review.decisions import works_alone
 from adjudication.review.seats import held_work, seats_at, take_seat
 from adjudication.review.sightings import is_spared_held_out
-from adjudication.review.work import RECENT, Barred, Kind, Pairs, SampledCases, Transitions
+from adjudication.review.work import Barred, Done, Kind, Pairs, SampledCases, Transitions
 
 W = TypeVar("W", Variant, Transition, SampledCase)
 Work = Variant | Transition | SampledCase
@@ -71,7 +71,7 @@ class Queue(Generic[W]):
         for pk in held_work(self.subject, **self._whose):
             if work := self._claim(pk):
                 return work
-        return self._claim_from(first((done[1:] for done in self._recent), START))
+        return self._claim_from(first(((done.position, done.pk) for done in self._recent), START))
 
     def next(self, after: W) -> W | None:
         return self._claim_from((after.queue_position, after.pk))
@@ -82,7 +82,7 @@ class Queue(Generic[W]):
             statements = self.kind.first_statements(**self._whose).order_by("-pk")
             if own := statements.filter(**{self.subject: before}).first():
                 return statements.filter(pk__lt=own.pk).values_list(self.subject, flat=True).first()
-        return first((pk for _, _, pk in self._recent), None)
+        return first((done.pk for done in self._recent), None)
 
     def draft(self, work: W) -> dict[str, str]:
         seats = seats_at(self.subject, work=work.pk)
@@ -101,20 +101,20 @@ class Queue(Generic[W]):
 
     def progress(self) -> Progress:
         recent = self._recent
-        done = sum(self.kind.done(**self._whose)) if len(recent) == RECENT else len(recent)
+        done = recent[0].in_all if recent else 0
         # Counting a long queue for every page would make each as slow as the queue is long.
         key = f"queue:{self.subject}:{self.study.pk}:{self.actor.pk}"
         total = caches["process"].get(key)
         if total is None or total - done < LONG_QUEUE:
             total = done + self.waiting().count()
             caches["process"].set(key, total, 30)
-        gaps = [(a - b).total_seconds() for (a, *_), (b, *_) in pairwise(recent) if a - b < BREAK]
+        gaps = [(a.at - b.at).total_seconds() for a, b in pairwise(recent) if a.at - b.at < BREAK]
         minutes = round(median(gaps) * (total - done) / 60) if len(gaps) >= 2 else None
         return Progress(done, total - done, minutes)
 
     @cached_property
-    def _recent(self) -> list[tuple[datetime, int, int]]:
-        return self.kind.recent(**self._whose)
+    def _recent(self) -> list[Done]:
+        return [Done(*row) for row in self.kind.recent(**self._whose)]
 
     @transaction.atomic
     def _claim(self, pk: int) -> W | None:

@@ -1,9 +1,10 @@
 """The three kinds of work that people are handed, and the queries for each."""
 
 from abc import ABC, abstractmethod
+from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Window
 
 from adjudication.database.prepared import prepared
 from adjudication.models import SampledCase, Transition, TransitionRecord, Variant
@@ -19,6 +20,13 @@ class Barred(NamedTuple):
 
     held_out: bool
     own_pairs: bool
+
+
+class Done(NamedTuple):
+    at: datetime
+    position: int  # of the work, in its queue
+    pk: int  # of the work
+    in_all: int  # how many they have done in the study
 
 
 class Kind(ABC):
@@ -52,14 +60,10 @@ class Kind(ABC):
 
     @prepared
     def recent(self, **whose: int) -> QuerySet:
-        """When they did each, its position in the queue and its id, latest first."""
-        columns = "created_at", f"{self.subject}__queue_position", self.subject
-        return self.first_statements(**whose).order_by("-pk").values_list(*columns)[:RECENT]
-
-    @prepared
-    def done(self, **whose: int) -> QuerySet:
-        by_author = self.first_statements(**whose).values("author")
-        return by_author.annotate(count=Count("*")).values_list("count", flat=True)
+        """The fields of `Done`, latest first."""
+        work = "created_at", f"{self.subject}__queue_position", self.subject
+        statements = self.first_statements(**whose).order_by("-pk")
+        return statements.values_list(*work, Window(Count("*")))[:RECENT]
 
 
 class Pairs(Kind):

@@ -15,7 +15,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.jobs import start_job
 from adjudication.models import Ability, Case, Job, Member, Origin, Study, Variant
-from adjudication.plurals import counted
+from adjudication.plurals import plural
 from adjudication.studies.variants import store_variants
 from adjudication.vocabulary import CUES
 
@@ -28,7 +28,7 @@ class Drafted:
     def sentences(self) -> list[str]:
         made = self.made.total()
         return [
-            f"Drafted {counted(made, 'variant')}." if made else "No new variant was drafted."
+            f"Drafted {plural(made, 'variant')}." if made else "No new variant was drafted."
         ] + [
             f"The {cue} transform cannot change {count:,} of the texts, so they have no such pair."
             for cue, count in self.unchanged.items()

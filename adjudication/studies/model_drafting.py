@@ -31,7 +31,7 @@ from adjudication.models import (
     Study,
     Variant,
 )
-from adjudication.plurals import counted
+from adjudication.plurals import plural
 from adjudication.review.sightings import saw_held_out
 from adjudication.runs.judges import client_for
 from adjudication.studies.drafting import cases_lacking, store_drafts
@@ -91,11 +91,11 @@ def _draft(job: Job, *, study_id: int, version_id: int, changes: dict[str, str])
         report_progress(job, done, len(wanted))
         if all(reply.disposition is not Disposition.ANSWERED for reply in replies):
             raise InputError(
-                f"The model stopped answering after {counted(made, 'draft')}. Nothing is lost. "
+                f"The model stopped answering after {plural(made, 'draft')}. Nothing is lost. "
                 f"Draft again to go on. {replies[-1].message}"
             )
     unusable = f" Cut off, refused or unchanged: {done - made:,}." if done > made else ""
-    return f"{config.model} drafted {counted(made, 'variant')}.{unusable}"
+    return f"{config.model} drafted {plural(made, 'variant')}.{unusable}"
 
 
 def _part(case: Case, cue: str) -> str:

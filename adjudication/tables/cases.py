@@ -1,11 +1,12 @@
 """Reads a table of cases and their variants."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from adjudication.content import PARTS, Content
-from adjudication.tables.columns import choose, filled
+from adjudication.tables.columns import filled
 from adjudication.tables.items import Items, gather_items, spans_splits
 from adjudication.tables.problems import Problems, quoted
 from adjudication.tables.table import Table
@@ -17,7 +18,7 @@ CASE_COLUMNS = (*SHARED_COLUMNS, *PARTS, "expected_reason", "invariant", "confid
 Cells = dict[str, str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class VariantRow:
     """`content` holds only the parts that differ from the original."""
 
@@ -32,7 +33,7 @@ class VariantRow:
     extra: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class CaseRow:
     row: int = 0
     key: str
@@ -110,16 +111,21 @@ def check_duplicates(items: Items, problems: Problems) -> None:
 
 
 def rows_of(table: Table, items: Items) -> list[tuple[int, Cells]]:
-    columns = {name: table.column(name) for name in (*table.frame.columns, *CASE_COLUMNS)}
-    columns |= items.columns
-    texts = (choose(~filled(column), "", column).tolist() for column in columns.values())
-    values = zip(*texts, strict=True)
-    rows = (dict(zip(columns, cells, strict=True)) for cells in values)
+    """A cell of spaces alone counts as blank."""
+    columns = {name: table.column(name) for name in table.frame.columns} | items.columns
+    blank = dict.fromkeys(CASE_COLUMNS, "")
+    rows = [blank.copy() for _ in table.frame.index]
+    for name, column in columns.items():
+        positions = np.flatnonzero(filled(column))
+        texts = column.categories.to_numpy()[column.codes[positions]]
+        for position, text in zip(positions.tolist(), texts.tolist(), strict=True):
+            rows[position][name] = text
     return list(zip(table.frame.index.tolist(), rows, strict=True))
 
 
 def extra_of(cells: Cells) -> dict[str, str]:
-    return {name: cell for name, cell in cells.items() if cell and name not in CASE_COLUMNS}
+    """The cells of the file's own columns, which follow ours."""
+    return dict(islice(cells.items(), len(CASE_COLUMNS), None))
 
 
 def read_original(row: int, cells: Cells, decision: DecisionKind, problems: Problems) -> CaseRow:

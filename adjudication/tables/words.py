@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from adjudication.plurals import counted
+from adjudication.plurals import plural
 from adjudication.tables.columns import Column, choose, filled, recode, where
 from adjudication.tables.headers import normalise
 from adjudication.tables.limits import MAX_ID_CHARACTERS
@@ -117,7 +117,7 @@ def read_words(table: Table, name: str, problems: Problems) -> Column:
     count_at = dict(zip(unknown[first].tolist(), counts.tolist(), strict=True))
 
     def cause(at: int) -> str:
-        again = f", here and in {counted(count_at[at] - 1, 'later row')}" * (count_at[at] > 1)
+        again = f", here and in {plural(count_at[at] - 1, 'later row')}" * (count_at[at] > 1)
         return f"{quoted(name)} is {quoted(written[at])}{again}. Write one of: {choices}."
 
     problems.add_where(np.isin(np.arange(len(written)), unknown[first]), cause)

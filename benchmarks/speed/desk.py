@@ -2,6 +2,7 @@
 
 import re
 import time
+from statistics import median
 
 from more_itertools import chunked
 
@@ -9,7 +10,7 @@ from benchmarks.speed import corpus, label_studio
 from benchmarks.speed.calls import CONCURRENCY, DELAY
 from benchmarks.speed.processes import mock_judge, peak_megabytes, reset_peak
 from benchmarks.speed.site import serving
-from benchmarks.speed.timing import p95, timed
+from benchmarks.speed.timing import IMPORTS, p95, timed
 
 PAIRS = 10_000
 AGAINST_LABEL_STUDIO = [
@@ -45,8 +46,9 @@ def _figures(bench, database, rows):
     started = time.perf_counter()
     with serving(*bench.fresh(database)) as site, mock_judge(DELAY) as judge:
         found = {"start": 1000 * (site.first_page_at - started)}
-        study, done = site.new_study(), site.new_study()
-        found["import"] = timed(site.import_by_api, study, undecided)
+        studies, done = [site.new_study() for _ in range(IMPORTS)], site.new_study()
+        found["import"] = median(timed(site.import_by_api, each, undecided) for each in studies)
+        study = studies[0]
         found["pair by page"] = p95(by_page(site, study))
         found["pair by API"] = p95(by_api, site, study)
         found["list"] = p95(site.page, f"/studies/{study}/cases/?page=7")
@@ -67,7 +69,7 @@ def _figures(bench, database, rows):
         reset_peak(site.pid)
         before = peak_megabytes(site.pid)
         site.page(f"/studies/{study}/exports/cases.csv")
-        found["growth"] = peak_megabytes(site.pid) - before
+        found["growth"] = max(0, peak_megabytes(site.pid) - before)
     return found
 
 

@@ -1,12 +1,14 @@
 """Label Studio on SQLite, with its telemetry off, doing the review desk's work."""
 
+import json
 import os
 import subprocess
 import time
+from statistics import median
 
 from benchmarks.speed.processes import peer, running, wait_for
 from benchmarks.speed.site import call, checked
-from benchmarks.speed.timing import p95, timed
+from benchmarks.speed.timing import IMPORTS, p95, timed
 from tests.services import free_port
 
 QUIET = {
@@ -20,6 +22,7 @@ QUIET = {
 CONFIG = """<View><Text name="original" value="$original"/><Text name="variant" value="$variant"/>
 <Choices name="opinion" toName="variant"><Choice value="equivalent"/><Choice value="not"/></Choices>
 </View>"""
+AS_JSON = {"Content-Type": "application/json"}
 RESULT = [
     {"from_name": "opinion", "to_name": "variant", "type": "choices"}
     | {"value": {"choices": ["equivalent"]}}
@@ -52,8 +55,11 @@ def figures(bench, rows):
     with running(command, env=os.environ | QUIET, **silent) as process:
         wait_for(f"{url}/user/login/", process)
         found = {"start": 1000 * (time.perf_counter() - started)}
-        to_decide, decided = project(), project()
-        found["import"] = timed(api, "POST", f"projects/{to_decide}/import", json=tasks)
+        projects, decided = [project() for _ in range(IMPORTS)], project()
+        to_decide, body = projects[0], {"data": json.dumps(tasks).encode(), "headers": AS_JSON}
+        found["import"] = median(
+            timed(api, "POST", f"projects/{p}/import", **body) for p in projects
+        )
         found["pair"] = p95(next_and_submit)
         found["list"] = p95(api, "GET", f"tasks?project={to_decide}&page=7&page_size=50")
         annotated = [task | {"annotations": [{"result": RESULT}]} for task in tasks]

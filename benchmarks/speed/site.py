@@ -90,7 +90,8 @@ class Site:
 def call(method, url, authorization, **options):
     with requests.Session() as session:
         session.trust_env = False
-        return session.request(method, url, headers={"Authorization": authorization}, **options)
+        session.headers["Authorization"] = authorization
+        return session.request(method, url, **options)
 
 
 def checked(reply):

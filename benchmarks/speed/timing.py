@@ -1,7 +1,7 @@
 import time
 from statistics import quantiles
 
-WARM_UP, TURNS = 5, 200
+WARM_UP, TURNS, IMPORTS = 5, 200, 3
 
 
 def timed(work, *arguments, **options):

@@ -53,7 +53,7 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # With SQLite's own defaults, writers that meet fail at once instead of taking turns.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
+        "init_command": "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
         "transaction_mode": "IMMEDIATE",
         "timeout": 300,  # outlasts the import of a million calls
     }
@@ -168,7 +168,8 @@ USE_I18N = False
 FORMAT_MODULE_PATH = "judgeaudit.formats"
 
 AUTH_USER_MODEL = "adjudication.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["judgeaudit.sessions.Backend"]
+SESSION_ENGINE = "judgeaudit.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {
         "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",

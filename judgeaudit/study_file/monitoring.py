@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from adjudication.errors import InputError
 from adjudication.models import DriftCheck, Member, Run, Schedule
+from adjudication.plurals import plural
 from reports.monitoring.alerts import mail_alerts
 from reports.monitoring.sampling import Size, draw_sample
 from reports.monitoring.schedules import (
@@ -17,7 +18,6 @@ from reports.monitoring.schedules import (
     stop_schedule,
 )
 from reports.monitoring.watching import read_check
-from reports.wording import plural
 
 
 class Sampling(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from more_itertools import map_reduce
 
+from adjudication.plurals import plural
 from adjudication.vocabulary import Outcome, Provenance
 from reports.stats.comparison import Comparison, Difference
 from reports.stats.gate import MIN_UNITS
 from reports.stats.results import Result
-from reports.wording import listed, plural
+from reports.wording import listed
 
 
 def headline(comparison: Comparison) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from adjudication.judges.probes import ProbeKind
+from adjudication.plurals import plural
 from adjudication.vocabulary import ORIGINAL
 from reports.stats.follow_ups import FollowUps, RepairFacts
 from reports.stats.parts import Aspect, Parts
 from reports.stats.probes import Effect, Finding, ProbeResult
 from reports.stats.repair import Exchange, RepairResult, Status
 from reports.stats.results import Range
-from reports.wording import fraction, listed, plural
+from reports.wording import fraction, listed
 
 _HARMS = {
     "false_approvals": "it misses defects that the old version caught",

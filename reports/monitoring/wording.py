@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from adjudication.plurals import plural
 from reports.stats.figures import FALSE_APPROVAL_SHIFT
 from reports.stats.results import (
     Calibration,
@@ -16,7 +17,7 @@ from reports.stats.results import (
     WinRate,
 )
 from reports.stats.selections import Selector
-from reports.wording import bounds, estimate, fraction, in_100, plural
+from reports.wording import bounds, estimate, fraction, in_100
 
 _GRADED_AS = {
     "false_approvals": "that people rejected",

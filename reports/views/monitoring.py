@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from adjudication.models import Ability, Alert, Member, Run, RunState, Schedule, Study
+from adjudication.plurals import plural
 from adjudication.views.forms import errors_onto
 from adjudication.views.scoping import scoped
 from reports.monitoring import schedules
@@ -18,7 +19,6 @@ from reports.monitoring.chart import drift_chart
 from reports.monitoring.history import SCHEDULES, history_for
 from reports.monitoring.sampling import MAX_SAMPLE, draw_sample, sampled_runs
 from reports.views.fields import RunField
-from reports.wording import plural
 
 _WORKING = (RunState.RUNNING, RunState.COMPLETE)
 

@@ -3,7 +3,7 @@
 from reports.wording.audit import calls_sentence, errors_sentence, headline, remedy, scope_sentence
 from reports.wording.caveats import model_change, notes
 from reports.wording.cues import CHART_CAPTION, NOISE, cue_sentence, lacks_verdicts, measure_names
-from reports.wording.figures import bounds, estimate, fraction, in_100, listed, plural, points
+from reports.wording.figures import bounds, estimate, fraction, in_100, listed, points
 
 __all__ = [
     "CHART_CAPTION",
@@ -21,7 +21,6 @@ __all__ = [
     "measure_names",
     "model_change",
     "notes",
-    "plural",
     "points",
     "remedy",
     "scope_sentence",

@@ -1,9 +1,10 @@
 """What the audit as a whole found."""
 
 from adjudication.directions import Direction
+from adjudication.plurals import plural
 from adjudication.vocabulary import ORIGINAL, Outcome, Provenance
 from reports.stats.results import Errors, Obstacle, Report, Result
-from reports.wording.figures import in_100, listed, plural
+from reports.wording.figures import in_100, listed
 
 _UNREADABLE = {
     Provenance.IMPORTED: "Say which phrases stand for which verdict, with markers.",

@@ -1,7 +1,8 @@
 """What a reader must know beside the figures."""
 
+from adjudication.plurals import plural
 from reports.stats.results import Drift, Report
-from reports.wording.figures import listed, plural
+from reports.wording.figures import listed
 
 
 def notes(report: Report) -> list[str]:

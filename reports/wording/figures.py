@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from adjudication.plurals import counted
 from reports.stats.results import Flips, Measure
-
-plural = counted
 
 
 def listed(words: Sequence[str]) -> str:

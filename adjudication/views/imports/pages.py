@@ -16,6 +16,7 @@ from adjudication.imports.recorded import RecordOptions, records_for
 from adjudication.imports.recorded_items import matching_cases
 from adjudication.imports.uploads import hold
 from adjudication.models import Ability, Member, Purpose, Study, Upload
+from adjudication.plurals import plural
 from adjudication.studies.cases import changes_from
 from adjudication.tables.cases import read_cases
 from adjudication.tables.mapping import apply_mapping
@@ -105,9 +106,9 @@ def _of_records(study: Study, table: Table, options: RecordOptions) -> Context:
     cues = Counter(records.items["cue"])
     cases = cues.pop(ORIGINAL)
     matched = len(matching_cases(study, records)) if options.on_own_cases else 0
-    calls = importing.counted(len(records.calls), "call")
+    calls = plural(len(records.calls), "call")
     return {
-        "answer": f"The file holds {calls} on {importing.counted(cases, 'case')}.",
+        "answer": f"The file holds {calls} on {plural(cases, 'case')}.",
         "outcomes": Counter(records.calls["outcome"]).most_common(),
         "cues": cues.most_common(),
         "matched": matched,

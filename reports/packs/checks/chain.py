@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from adjudication.canonical import digest
 from adjudication.judges.trials import Part
+from adjudication.plurals import plural
 from adjudication.protocol import trials_for
 from adjudication.vocabulary import ORDER, ORIGINAL, Provenance
 from reports.packs.checks.exchanges import Exchanges
 from reports.packs.checks.follow_ups import follow_ups_unchecked
 from reports.packs.contents import Contents
-from reports.wording import plural
 
 NEVER_PROVEN = (
     "A signature proves who issued the pack, not that the calls happened. People's decisions, the "

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from adjudication.directions import Direction, direction_of
+from adjudication.plurals import plural
 from adjudication.vocabulary import Outcome, Provenance, Severity
 from reports import wording
 from reports.packs.contents import Contents
@@ -10,7 +11,7 @@ from reports.packs.records import About, IssuerRole, Withheld
 from reports.stats.planner import cases_needed
 from reports.stats.results import Obstacle, Report, Result
 from reports.stats.selections import Selector, selected
-from reports.wording import listed, plural
+from reports.wording import listed
 
 _LABELS = {
     Provenance.OBSERVED: "The issuer's software sent each call and kept each reply.",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from adjudication.cues.descriptions import DESCRIPTIONS
+from adjudication.plurals import plural
 from reports import wording
 from reports.packs.contents import Contents
 from reports.packs.documents import advice
@@ -120,7 +121,7 @@ def _worst(contents: Contents) -> Iterator[Block]:
         yield Paragraph("No verdict was seen to change with a cue.")
         return
     yield Paragraph(
-        f"{wording.plural(review.changed, 'verdict')} changed with a cue. Recorded by a reviewer: "
+        f"{plural(review.changed, 'verdict')} changed with a cue. Recorded by a reviewer: "
         f"{review.changed - review.open:,}. Still open: {review.open:,}."
     )
     yield change_table(advice.changes(contents)[:WORST_SHOWN], 120)

@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.structs import fields
 
+from adjudication.plurals import plural
 from adjudication.vocabulary import Provenance, Severity
-from reports import wording
 from reports.packs.contents import Contents
 from reports.packs.documents.blocks import clipped, moment, named
 
@@ -29,7 +29,7 @@ def protocol_facts(contents: Contents) -> list[tuple[str, str]]:
         facts |= {
             "How cases were chosen": settings.selection or "Not stated",
             "Expected verdicts checked by": settings.expected_checked_by or "Not stated",
-            "Equivalence": f"{wording.plural(settings.reviewers_per_pair, 'blind opinion')} a "
+            "Equivalence": f"{plural(settings.reviewers_per_pair, 'blind opinion')} a "
             f"pair. {settings.equivalence_rules}",
             "Calls": f"{settings.original_calls} on each original and {settings.variant_calls} on "
             f"each variant, shuffled by seed {settings.seed}",
@@ -41,7 +41,7 @@ def judge_facts(contents: Contents) -> list[tuple[str, str]]:
     rule, run = contents.rule, contents.report.run
     facts = {"Name": contents.about.judge, "Vendor": contents.about.vendor}
     if run and run.served_models:
-        served = (f"{name} ({wording.plural(n, 'call')})" for name, n in run.served_models.items())
+        served = (f"{name} ({plural(n, 'call')})" for name, n in run.served_models.items())
         facts["Served by"] = "; ".join(served)
     for field in fields(contents.config) if contents.config else ():
         value = getattr(contents.config, field.name)

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from adjudication.errors import InputError
 from adjudication.models import Run
+from adjudication.plurals import plural
 from adjudication.review.decisions import MAX_REASON
 from adjudication.views.forms import LongText
 from reports.models import Choice, Pack
@@ -13,7 +14,6 @@ from reports.packs.collecting.from_run import sensitive_cases
 from reports.packs.records import MAX_NOTE, Choices, IssuerRole
 from reports.packs.sharing import DEFAULT_DAYS, MAX_DAYS, MAX_RECIPIENT
 from reports.packs.signing import MAX_KEY_BYTES, read_public_key
-from reports.wording import plural
 
 
 class PackForm(forms.Form):

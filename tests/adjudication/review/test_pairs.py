@@ -169,6 +169,19 @@ def test_pairs_that_drew_the_same_place_in_the_queue_are_all_handed_out(owner, t
     assert (set(handed), last) == (set(study.variants.all()), None)
 
 
+def test_progress_counts_ones_own_first_decisions_in_this_study(owner, team):
+    rita, sam, *_ = team
+    study, other = open_study(owner, 30), open_study(owner)
+    *mine, theirs = study.variants.order_by("pk")[:26]
+    decisions = [say(rita, variant, SAME) for variant in mine]
+    say(rita, mine[0], DIFFERENT, corrects=decisions[0].pk)
+    say(rita, other.variants.get(), SAME)
+    say(sam, theirs, SAME)
+    queue = PairQueue(rita, study)
+    assert (queue.progress().done, queue.progress().left) == (25, 4)
+    assert (queue.previous(), queue.previous(before=mine[3])) == (mine[-1].pk, mine[2].pk)
+
+
 def test_a_held_pair_is_not_all_done_and_comes_free_again(owner, team, client_of):
     study = open_study(owner)
     url = reverse("next-pair", args=[study.pk])
