@@ -63,7 +63,8 @@ def insert(
             else:
                 varying[field.column] = _stored(field, values)
         ids += write(model, varying, same)
-    refresh_statistics(model, added=len(ids))
+    parents = {f.column: given[f.column] for f in rest if f.is_relation and given[f.column]}
+    refresh_statistics(model, added=len(ids), parents=parents)
     return ids
 
 

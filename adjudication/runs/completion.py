@@ -20,7 +20,7 @@ def complete_run(run: Run) -> None:
     for filled in (Attempt, Reading):
         refresh_statistics(filled, added=run.calls_done)
     if not run.probe_data:
-        insert_objects(list(_transitions(run)))
+        insert_objects(list(_transitions(run)), study_id=run.protocol.study_id, run_id=run.pk)
 
 
 def _transitions(run: Run) -> Iterator[Transition]:
@@ -37,8 +37,6 @@ def _transitions(run: Run) -> Iterator[Transition]:
         if before and after and before != after:
             direction = direction_of(before=before, after=after, expected=expected)
             yield Transition(
-                study_id=protocol.study_id,
-                run=run,
                 item_id=pk,
                 before=before,
                 after=after,

@@ -225,7 +225,7 @@ def _write(actor: Member, study: Study, changes: Changes) -> None:
     retire(Variant, changes.retired_variants)
     for batch in chunked(changes.retired_cases, BATCH):
         Variant.objects.filter(case__in=batch).update(current=False)
-    insert_objects(changes.new_cases, created_at=timezone.now())
+    insert_objects(changes.new_cases, study_id=study.pk, created_at=timezone.now())
     Case.objects.bulk_update(changes.edited_cases, DETAILS, BATCH)
     Variant.objects.bulk_update(changes.edited_variants, ["note", "extra"], BATCH)
     # A new variant has no earlier decision and no verdict, so there is nothing to look up.

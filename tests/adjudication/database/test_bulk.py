@@ -3,6 +3,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from adjudication.database.bulk import insert, insert_objects, unsaved
+from adjudication.database.statistics import expected_rows
 from adjudication.models import Event
 
 
@@ -19,6 +20,16 @@ def test_rows_get_their_ids_in_order_and_the_planner_learns_of_them(owner):
         if is_postgresql:
             cursor.execute("SELECT reltuples FROM pg_class WHERE relname = 'adjudication_event'")
             assert cursor.fetchone()[0] == pytest.approx(600, abs=5)
+
+
+def test_the_planner_learns_of_a_new_parent_in_a_table_that_has_not_doubled(owner, outsider):
+    for member, count in ((owner, 2000), (outsider, 300)):
+        rows = [[f"subject {n}"] for n in range(count)]
+        insert(Event, ["subject"], rows, workspace_id=member.workspace_id, action="a")
+    assert Event.objects.filter(workspace=outsider.workspace, action="a").count() == 300
+    if connection.vendor == "postgresql":
+        expected = expected_rows(Event, "workspace_id", outsider.workspace_id)
+        assert expected == pytest.approx(300, abs=20)
 
 
 def test_awkward_values_are_stored_as_the_model_itself_stores_them(owner):
