@@ -17,8 +17,9 @@ from adjudication.api.fields import FlagFilter, IdFilter, Shown, SinceFilter, Wo
 from adjudication.content import PARTS, Content
 from adjudication.models import Ability, Case, Scope, Study, Variant
 from adjudication.review.sightings import may_read_text, text_is_readable
-from adjudication.studies.cases import DETAILS, retire_text
+from adjudication.studies.cases import retire_text
 from adjudication.studies.entries import row_of, save_case, save_variant
+from adjudication.studies.merging import DETAILS
 from adjudication.studies.variants import visible_variants
 from adjudication.tables.cases import CaseRow, VariantRow
 from adjudication.tables.words import as_seen

@@ -16,7 +16,8 @@ from adjudication.jobs import report_progress, start_job
 from adjudication.models import Job, Member, Origin, Purpose, Upload
 from adjudication.plurals import plural
 from adjudication.progress import Progress, no_progress
-from adjudication.studies.cases import Changes, save_cases
+from adjudication.studies.cases import save_cases
+from adjudication.studies.merging import Changes
 from adjudication.tables.cases import CASE_COLUMNS, read_cases
 from adjudication.tables.mapping import ColumnMapping, apply_mapping
 from adjudication.tables.reader import read_table

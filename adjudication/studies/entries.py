@@ -12,7 +12,8 @@ from adjudication.cues.drafting import INVARIANTS
 from adjudication.database.locking import lock
 from adjudication.errors import InputError
 from adjudication.models import Ability, Case, Member, Origin, Study, Variant
-from adjudication.studies.cases import DETAILS, save_cases
+from adjudication.studies.cases import save_cases
+from adjudication.studies.merging import DETAILS
 from adjudication.tables.cases import CaseRow, VariantRow, work_parts
 from adjudication.vocabulary import ORDER, ORIGINAL, Verdict
 

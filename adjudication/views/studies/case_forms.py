@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from adjudication.content import PARTS, Content
 from adjudication.models import Case, Study, Variant
-from adjudication.studies.cases import DETAILS
+from adjudication.studies.merging import DETAILS
 from adjudication.tables.cases import CaseRow, VariantRow, work_parts
 from adjudication.tables.limits import MAX_ID_CHARACTERS
 from adjudication.views.comparison import PART_NAMES
