@@ -13,3 +13,7 @@ def canonical_json(value: object) -> bytes:
 
 def digest(value: object) -> str:
     return hashlib.sha256(canonical_json(value)).hexdigest()
+
+
+def readable_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"

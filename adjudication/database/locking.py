@@ -5,7 +5,7 @@ from adjudication.database.prepared import prepared
 
 def lock(row: Model) -> None:
     """Holds the row until the transaction ends, and brings it up to date."""
-    row.refresh_from_db(from_queryset=_locking(type(row)))
+    row.refresh_from_db(from_queryset=locking(type(row)._base_manager.all()))
 
 
 def lock_field(row: Model, name: str) -> None:
@@ -14,10 +14,11 @@ def lock_field(row: Model, name: str) -> None:
         setattr(row, name, value)
 
 
-def _locking(model: type[Model]) -> QuerySet:
-    return model._base_manager.select_for_update(no_key=True)
+def locking(rows: QuerySet) -> QuerySet:
+    """Holds these rows, and none that they are joined to, until the transaction ends."""
+    return rows.select_for_update(no_key=True, of=["self"])
 
 
 @prepared
 def _locked_value(model: type[Model], name: str, *, pk: int) -> QuerySet:
-    return _locking(model).filter(pk=pk).values_list(name, flat=True)
+    return locking(model._base_manager.filter(pk=pk)).values_list(name, flat=True)

@@ -4,7 +4,6 @@ import hashlib
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Literal
 
 import msgspec
 from django.db import transaction
@@ -18,7 +17,7 @@ from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.imports.recorded_items import items_of, matching_cases
 from adjudication.judges.config import JudgeConfig, check_fit
-from adjudication.judges.parsing import ParsingRule, Reading, read_text
+from adjudication.judges.parsing import Conflict, ParsingRule, Reading, read_text
 from adjudication.models import (
     Ability,
     Item,
@@ -55,7 +54,7 @@ class RecordOptions(Struct, frozen=True, kw_only=True):
     vendor: str = ""
     on_own_cases: bool = True  # an id that the study has too names the same case
     markers: dict[str, Verdict] = {}
-    conflict: Literal["first", "last"] | None = None
+    conflict: Conflict | None = None
     letters: Letters | None = None
 
     @property

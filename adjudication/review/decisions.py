@@ -81,7 +81,7 @@ def decide_pair(
     if earlier and (earlier.opinion, earlier.reason) == (opinion, reason):
         return earlier  # the same form, sent twice
     _check(actor, variant, opinion, reason, earlier, corrects)
-    decision = EquivalenceDecision(
+    decision = EquivalenceDecision.objects.create(
         variant=variant,
         author=actor,
         opinion=opinion,
@@ -90,7 +90,6 @@ def decide_pair(
         supersedes=earlier,
         correction_reason=reason if earlier else "",
     )
-    decision.save()
     needed = variant.study.settings.reviewers_per_pair
     standing = standing_of(variant, [*decisions, decision], needed)
     variant.equivalence, variant.opinions_wanted = standing.equivalence, standing.opinions_wanted

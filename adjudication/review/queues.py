@@ -99,9 +99,11 @@ class Queue(Generic[W]):
         seat.filter(draft={}).delete()
         seat.update(held_until=timezone.now())
 
+    def done(self) -> int:
+        return self._recent[0].in_all if self._recent else 0
+
     def progress(self) -> Progress:
-        recent = self._recent
-        done = recent[0].in_all if recent else 0
+        recent, done = self._recent, self.done()
         # Counting a long queue for every page would make each as slow as the queue is long.
         key = f"queue:{self.subject}:{self.study.pk}:{self.actor.pk}"
         total = caches["process"].get(key)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Window
 
+from adjudication.database.locking import locking
 from adjudication.database.prepared import prepared
 from adjudication.models import SampledCase, Transition, TransitionRecord, Variant
 from adjudication.review.decisions import own_decisions
@@ -45,13 +46,13 @@ class Kind(ABC):
 
     @prepared
     def lock_one(self, barred: Barred, *, pk: int, **whose: int) -> QuerySet:
-        return _locking(self.waiting(barred, **whose).filter(pk=pk))
+        return locking(self.waiting(barred, **whose).filter(pk=pk))
 
     @prepared
     def lock_next(self, barred: Barred, *, position: int, pk: int, **whose: int) -> QuerySet:
         later = Q(queue_position__gte=position) & ~Q(queue_position=position, pk__lte=pk)
         waiting = self.waiting(barred, **whose).filter(later)
-        return _locking(waiting.order_by("queue_position", "pk"))[:1]
+        return locking(waiting.order_by("queue_position", "pk"))[:1]
 
     def first_statements(self, *, member: int, study: int) -> QuerySet:
         """What they have said in this study, without their corrections."""
@@ -96,7 +97,3 @@ class SampledCases(Kind):
 
     def statements(self, member: int) -> QuerySet:
         return own_grades(member)
-
-
-def _locking(rows: QuerySet) -> QuerySet:
-    return rows.select_for_update(no_key=True, of=["self"])

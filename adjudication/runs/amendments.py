@@ -1,7 +1,5 @@
 """Changes after freezing. Each is dated, and none replaces the frozen result."""
 
-from typing import Literal
-
 import msgspec
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -13,7 +11,7 @@ from adjudication.database.bulk import insert_objects
 from adjudication.errors import InputError
 from adjudication.events import log
 from adjudication.judges.exchange import interpret, read_reply
-from adjudication.judges.parsing import PARSER_VERSION, ParsingRule
+from adjudication.judges.parsing import PARSER_VERSION, Conflict, ParsingRule
 from adjudication.models import Ability, Amendment, Member, Protocol, Run
 from adjudication.runs.readings import reading_row, readings_of, response_of
 from adjudication.vocabulary import Verdict
@@ -25,7 +23,7 @@ def read_again(
     actor: Member,
     run: Run,
     markers: dict[str, Verdict],
-    conflict: Literal["first", "last"] | None,
+    conflict: Conflict | None,
     reason: str,
 ) -> Amendment:
     """Applies today's parser, with these markers, to the stored replies. Nobody is called."""

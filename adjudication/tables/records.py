@@ -3,13 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from adjudication.errors import InputError
-from adjudication.judges.parsing import ParsingRule
+from adjudication.judges.parsing import Conflict, ParsingRule
 from adjudication.tables.answers import Answers, Letters, read_answers
 from adjudication.tables.call_numbers import SKIPPED, CallSlots, place_calls
 from adjudication.tables.columns import Column, choose, filled
@@ -42,7 +41,7 @@ def read_records(
     table: Table,
     *,
     markers: Mapping[str, Verdict] = {},
-    conflict: Literal["first", "last"] | None = None,
+    conflict: Conflict | None = None,
     threshold: float | None = None,
     letters: Letters | None = None,
 ) -> Records:

@@ -93,7 +93,7 @@ def _enter(request: HttpRequest, queue: Queue) -> HttpResponse:
         "noun": queue.noun,
         "withheld": queue.barred.held_out and cases.exclude(text_is_readable(actor)).exists(),
         "held": queue.waiting().count(),
-        "done": queue.progress().done,
+        "done": queue.done(),
         "for_others": still_open.count() if of_pairs else 0,
         "back_url": _url(queue, previous) if previous else "",
     }

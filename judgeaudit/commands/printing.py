@@ -2,7 +2,7 @@
 
 import sys
 
-import msgspec
+from adjudication.canonical import readable_json
 
 
 def plain(text: str) -> str:
@@ -11,4 +11,4 @@ def plain(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+    sys.stdout.buffer.write(readable_json(value))

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from adjudication.canonical import readable_json
 from adjudication.errors import InputError
 from adjudication.judges.parsing import ParsingRule
 from reports.packs import records
@@ -42,15 +43,11 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-def json_file(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-
-
 def write_records(contents: Contents) -> dict[str, bytes]:
     encoder = msgspec.json.Encoder()
     files = {PROTOCOL: contents.protocol_json, JUDGE: contents.judge_json}
     for name, (field, _) in _VALUES.items():
-        files[name] = json_file(getattr(contents, field))
+        files[name] = readable_json(getattr(contents, field))
     for name, (field, _) in _LINES.items():
         files[name] = encoder.encode_lines(getattr(contents, field))
     return files

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from adjudication.canonical import readable_json
 from adjudication.errors import InputError
 from adjudication.progress import Progress, no_progress
 from reports.packs.archive import MB, PACK_LIMIT, zip_files
 from reports.packs.bag import signed_bag
 from reports.packs.contents import Contents
 from reports.packs.documents import DOCUMENTS, writer
-from reports.packs.payload import ABOUT, REPORT, json_file, read_records
+from reports.packs.payload import ABOUT, REPORT, read_records
 from reports.packs.records import About
 from reports.packs.signing import fingerprint, public_key_of
 from reports.packs.verifying import check_records
@@ -33,7 +34,7 @@ def seal(records: Mapping[str, bytes], secret_key: str, progress: Progress = no_
         key_fingerprint=fingerprint(public_key_of(secret_key)),
         written_by=writer(),
     )
-    files = {**records, ABOUT: json_file(about)}
+    files = {**records, ABOUT: readable_json(about)}
     _check_size(sum(map(len, files.values())), PACK_LIMIT.unpacked)
     as_read = read_records(files)
     try:
